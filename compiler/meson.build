@@ -1,0 +1,12 @@
+compiler_includes = include_directories('.')
+compiler_sources = []
+
+subdir('support')
+subdir('syntax')
+subdir('typing')
+subdir('service')
+subdir('ir')
+subdir('lower')
+subdir('passes')
+subdir('backend')
+subdir('driver')

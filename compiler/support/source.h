@@ -1,0 +1,40 @@
+// Source files, and places in them.
+#pragma once
+
+#include "support/compilation.h"
+
+// The bytes from `start` up to `end`. A zeroed Span is no place at all.
+typedef struct {
+    uint32_t source; // A Source's id.
+    uint32_t start, end;
+} Span;
+
+// A `# 12 "parser.mly"` line: the line that begins at `offset` has that number and path.
+typedef struct {
+    uint32_t offset, line;
+    const char *path;
+} LineDirective;
+
+struct Source {
+    uint32_t id; // Counts from 1.
+    const char *path;
+    Slice text; // Followed by a zero byte.
+    VEC(uint32_t) line_starts;
+    VEC(LineDirective) directives; // The lexer adds them, in order.
+};
+
+typedef struct {
+    const char *path;
+    uint32_t line;   // Counts from 1.
+    uint32_t column; // Bytes, from 0.
+    Slice line_text; // Without its line end.
+} Position;
+
+// Copies the path and the text.
+Source *source_add(Compilation *comp, const char *path, Slice text);
+Position span_start(const Compilation *comp, Span span);
+Position span_end(const Compilation *comp, Span span);
+
+static inline Span span_join(Span first, Span last) {
+    return (Span){first.source, first.start, last.end};
+}
