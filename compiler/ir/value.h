@@ -1,0 +1,43 @@
+// Constants and forms, and what can be told from a value alone.
+#pragma once
+
+#include "ir/ir.h"
+
+IrValue *ir_bits(IrProgram *program, IrLayout layout, int64_t bits); // Null is (IR_VALUE, 0).
+IrValue *ir_int(IrProgram *program, int64_t number);                 // Tagged; also unit or a bool.
+IrValue *ir_float(IrProgram *program, double number);                // Unboxed.
+IrValue *ir_string(IrProgram *program, Slice bytes);
+IrValue *ir_undefined(IrProgram *program, IrType type);
+IrValue *ir_predefined_exception(IrProgram *program, const char *name); // Such as "Not_found".
+IrValue *ir_global_new(IrProgram *program, IrType type);
+
+// Immutable blocks with equal forms and fields are the same value.
+IrValue *ir_static(IrProgram *program, const IrForm *form, IrValues fields);
+
+// Returns the one form that equals the description.
+const IrForm *ir_form(IrProgram *program, IrForm description);
+// A block of these values' layouts. Float records and arrays have tag OXRT_TAG_DOUBLE_ARRAY.
+const IrForm *ir_block_form(IrProgram *program, uint8_t tag, bool is_mutable, IrValues fields);
+const IrForm *ir_closure_form(IrProgram *program, IrFunc *func, IrValues captures);
+const IrForm *ir_box_form(IrProgram *program, IrShape number);
+
+bool ir_shape_is_number(IrShape shape);
+IrShape ir_form_shape(const IrForm *form);
+// The shape of an array with such elements, and the reverse.
+IrShape ir_array_shape(IrShape element);
+IrShape ir_element_shape(IrShape array);
+
+static inline bool ir_is_constant(const IrValue *value) {
+    return value->kind != IR_VAR;
+}
+
+// Whether the two are certainly the same word.
+bool ir_same_value(const IrValue *a, const IrValue *b);
+double ir_float_of(const IrValue *bits);
+
+// The instruction that defines the value, if it has that operation.
+IrInstr *ir_defined_by(const IrValue *value, IrOp op);
+// The form that the value certainly has, or NULL.
+const IrForm *ir_known_form(const IrValue *value);
+// The fields that the block was built with, or NULL. A mutable one may have changed since.
+const IrValues *ir_known_fields(const IrValue *value);
