@@ -1,0 +1,71 @@
+// The state of the type checker.
+//
+// Each item of a structure is checked in two passes. The first infers types (infer_*.c) and builds
+// the typed tree; the second (check_modes.c) walks that tree, with every type known, and constrains
+// modes. Scopes live in a persistent `Env`, which is passed explicitly.
+#pragma once
+
+#include "support/diag.h"
+#include "typing/types.h"
+
+typedef struct Env Env;
+typedef struct Predef Predef;
+typedef struct ModuleState ModuleState;
+typedef struct TypeVarScope TypeVarScope;
+typedef struct Allocation Allocation;
+typedef struct Bindings Bindings;
+
+// A few bytes as they were before a change that may have to be undone.
+typedef struct {
+    void *address;
+    const void *old;
+    size_t size;
+} TrailEntry;
+
+typedef VEC(Bindings *) BindingGroups;
+
+// What belongs to the unit being checked. Whoever checks another unit in the middle of this one
+// saves it, starts from a zeroed one, and restores it.
+typedef struct {
+    bool is_library;
+    uint32_t level;          // How many `let`s and local types enclose this point.
+    TypeVarScope *type_vars; // The named variables, such as 'a, of the current item.
+    BindingGroups *nested;   // Inside an expression: collects the `let`s of its local modules.
+    VEC(Allocation *) allocations; // Those whose place is still open.
+    VEC(ValueDecl *) values;       // All that structures bind with `let`.
+    uint32_t snapshot_depth;
+    VEC(TrailEntry) trail;
+} UnitState;
+
+// A zeroed Checker with `comp` and `arena` set is ready for the predefined types to be made.
+struct Checker {
+    Compilation *comp;
+    Arena *arena;
+    const Predef *predef;
+    ModuleState *modules;
+    UnitState unit;
+    uint32_t last_stamp; // Of identifiers.
+    uint32_t last_mark;  // Of walks over types.
+};
+
+static inline void level_enter(Checker *ck) {
+    ck->unit.level++;
+}
+
+static inline void level_leave(Checker *ck) {
+    ck->unit.level--;
+}
+
+// Changes to types and modes made after a snapshot can be undone. Snapshots nest, and each ends
+// with exactly one call that keeps or undoes its changes.
+typedef struct {
+    uint32_t trail_length;
+} Snapshot;
+
+Snapshot snapshot_take(Checker *ck);
+void snapshot_keep(Checker *ck);
+void snapshot_undo(Checker *ck, Snapshot snapshot);
+
+// Call it before changing `*pointer`.
+#define TRAIL(ck, pointer) trail_record(ck, pointer, sizeof *(pointer))
+void trail_record(Checker *ck, void *address, size_t size);
