@@ -1,0 +1,1 @@
+lab_data = get_option('prefix') / 'share/oxlab'

@@ -1,0 +1,52 @@
+(* Recursive two-way fork/join. Each leaf renders lists of bits into a buffer of its own. *)
+
+type summary = { digest : int64; density : float }
+
+let words_per_leaf = 16
+let bits_per_word = 32
+let word_at index = (index * 0x2545F4914F6CDD1D) lsr 24
+
+(* Puts the [count] lowest bits of [word] before [bits]. *)
+let rec push_bits word count bits =
+  if count = 0 then bits else push_bits (word lsr 1) (count - 1) ((word land 1 = 1) :: bits)
+
+let rec add_bits buffer bits =
+  match bits with
+  | [] -> ()
+  | bit :: rest ->
+    Buffer.add_char buffer (if bit then '1' else '0');
+    add_bits buffer rest
+
+let add_word buffer word = add_bits buffer (push_bits word bits_per_word [])
+let mix digest value = Int64.add (Int64.mul digest 33L) value
+
+let[@inline never] summarise text =
+  let digest = ref 5381L in
+  let ones = ref 0 in
+  for i = 0 to String.length text - 1 do
+    let code = Char.code text.[i] in
+    digest := mix !digest (Int64.of_int code);
+    ones := !ones + (code land 1)
+  done;
+  (!digest, float_of_int !ones /. float_of_int (String.length text))
+
+let[@inline never] leaf index =
+  let buffer = Buffer.create (words_per_leaf * bits_per_word) in
+  for i = 0 to words_per_leaf - 1 do
+    add_word buffer (word_at ((index * words_per_leaf) + i))
+  done;
+  let digest, density = summarise (Buffer.contents buffer) in
+  { digest; density }
+
+let rec split first count =
+  if count <= 1 then leaf first
+  else
+    let half = count / 2 in
+    let left, right =
+      Toy.fork_join2 (fun () -> split first half) (fun () -> split (first + half) (count - half))
+    in
+    { digest = mix left.digest right.digest; density = (left.density +. right.density) *. 0.5 }
+
+let run leaves =
+  let summary = split 0 leaves in
+  (summary.digest, summary.density)

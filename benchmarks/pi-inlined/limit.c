@@ -1,0 +1,2 @@
+#define INLINE_STEP
+#include "../pi/limit.c" // NOLINT(bugprone-suspicious-include): one program in two forms.
