@@ -23,6 +23,7 @@ IrBlock *ir_join_new(IrBuilder *b, IrTypes params);
 IrValue *ir_emit(IrBuilder *b, IrInstr description, const IrType *result);
 
 // Operations whose result type follows from their operands.
+IrValue *ir_operation(IrBuilder *b, IrOp op, IrValues args);
 IrValue *ir_unary(IrBuilder *b, IrOp op, IrValue *x);
 IrValue *ir_binary(IrBuilder *b, IrOp op, IrValue *x, IrValue *y);
 
@@ -33,6 +34,7 @@ IrValue *ir_mutable_field(IrBuilder *b, IrValue *block, const IrForm *form, uint
                           IrType type);
 // The back end leaves out the write barrier where the value's shape allows.
 void ir_set_field(IrBuilder *b, IrValue *block, const IrForm *form, uint32_t index, IrValue *value);
+IrValues ir_fields(IrBuilder *b, IrValue *block, const IrForm *form); // Of an immutable block.
 IrValue *ir_box(IrBuilder *b, IrShape number, IrPlace place, IrValue *raw);
 IrValue *ir_unbox(IrBuilder *b, IrShape number, IrValue *boxed);
 IrValue *ir_region_mark(IrBuilder *b);

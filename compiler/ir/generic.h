@@ -14,6 +14,9 @@ IrValue *ir_divide(IrBuilder *b, IrOp op, IrValue *x, IrValue *y);
 // Structural comparison of two values of this shape, or of two raw numbers.
 IrValue *ir_compare(IrBuilder *b, IrComparison comparison, IrShape shape, IrValue *x, IrValue *y);
 
+// The comparison that this C function makes, if it is one that `ir_compare` calls.
+IrComparison ir_comparison_of(const IrExternal *external);
+
 // Unchecked access to an ordinary array, by the shape of its elements. A float is boxed here.
 IrValue *ir_array_get(IrBuilder *b, IrShape element, IrValue *array, IrValue *index);
 void ir_array_set(IrBuilder *b, IrShape element, IrValue *array, IrValue *index, IrValue *value);

@@ -64,6 +64,7 @@ typedef struct {
     bool is_mutable;
     IrFunc *func; // FORM_CLOSURE: the fields are its first arguments.
     VEC(IrLayout) fields;
+    uint32_t raw_count; // Filled in by ir_form.
 } IrForm;
 
 typedef enum {
@@ -110,6 +111,7 @@ struct IrInstr {
     const IrForm *form; // For a field of a block that holds only values, it may be NULL.
     uint32_t index;
     IrPlace place;
+    bool stores_immediate; // A store that needs no write barrier.
 };
 
 typedef enum {
@@ -127,7 +129,6 @@ typedef enum {
 typedef struct {
     Symbol name;
     bool noalloc;            // It neither allocates, raises nor calls back.
-    IrComparison comparison; // It is this structural comparison.
 } IrExternal;
 
 typedef enum { CALL_DIRECT, CALL_CLOSURE, CALL_EXTERNAL } IrCallKind;
@@ -175,6 +176,14 @@ struct IrBlock {
     IrValues params;
     IrInstrs instrs;
     IrExit exit;
+
+    // Set by cfg_normalise.
+    IrBlocks predecessors;
+    IrBlock *dominator;
+    IrBlock *loop;       // The header of the innermost loop that holds it, which may be itself.
+    IrBlock *outer_loop; // For a header, the loop around its own.
+    uint32_t loop_depth;
+    bool is_cold; // Every path from here raises.
 };
 
 typedef enum { INLINE_DEFAULT, INLINE_ALWAYS, INLINE_NEVER } IrInlining;
@@ -197,6 +206,14 @@ struct IrFunc {
     IrTypes results;
     IrBlocks blocks; // The first is the entry, which nothing jumps to.
     uint32_t var_count;
+    uint32_t capture_count; // How many parameters stand for variables that it captured.
+    IrFunc *origin;         // The lowered function that this is a copy of, or itself.
+    bool never_returns;
+    bool is_enlisted; // It is in the program's `checked`.
+
+    // Set by pruning.
+    uint32_t call_count; // Direct calls from other functions.
+    bool has_closure;
 
 
     // It takes a closure and then the arguments, in the convention that all closures share.
@@ -210,13 +227,17 @@ typedef struct {
     IrFuncs funcs; // After pruning, only those that can run.
     uint32_t func_count, static_count, constructor_count;
     IrValues checked; // Closures of the functions that [@zero_alloc] must check, used or not.
-    Map forms, externals, statics;
+    IrValues data;    // Set by pruning: the static blocks and globals in use.
+    bool has_threads; // It may run OCaml code on more than one thread.
+    Map forms, externals, constants;
 } IrProgram;
 
 IrProgram *ir_program_new(Compilation *comp);
 
 // The function has an empty entry block, whose parameters are the function's.
 IrFunc *ir_func_new(IrProgram *program, Symbol name, Span span);
+// A new function with the same name, attributes and results, and no parameters yet.
+IrFunc *ir_func_like(IrProgram *program, const IrFunc *model);
 IrBlock *ir_block_new(IrProgram *program, IrFunc *func);
 IrValue *ir_var_new(IrProgram *program, IrFunc *func, IrType type);
 IrValue *ir_param_add(IrProgram *program, IrFunc *func, IrBlock *block, IrType type);
@@ -235,5 +256,33 @@ static inline IrValues *ir_func_params(const IrFunc *func) {
                 sizeof((IrValue *[]){__VA_ARGS__}) / sizeof(IrValue *), 0})
 #define IR_ONE_TYPE(type) ((IrTypes){(IrType[]){type}, 1, 0})
 
+// Every block that the exit may lead to.
+uint32_t ir_successor_count(const IrExit *exit);
+IrBlock **ir_successor(IrExit *exit, uint32_t index);
+
+// Whether the block ends in a call of this kind.
+static inline bool ir_calls(const IrBlock *block, IrCallKind kind) {
+    return block->exit.kind == EXIT_CALL && block->exit.call.kind == kind;
+}
+
+static inline bool ir_may_raise(const IrCall *call) {
+    return call->kind != CALL_EXTERNAL || !call->external->noalloc;
+}
+
+// A rough count of the machine instructions that the function needs.
+uint32_t ir_func_size(const IrFunc *func);
+
+// Whether they have the same number of words, in the same layouts.
+bool ir_values_fit(IrValues values, IrTypes types);
+bool ir_types_agree(IrTypes a, IrTypes b);
+
+IrTypes ir_types_of(IrProgram *program, IrValues values);
+IrTypes ir_types_copy(IrProgram *program, IrTypes types);
 IrValues ir_values_copy(IrProgram *program, IrValues values);
+IrValues ir_values_join(IrProgram *program, IrValues first, IrValues second);
+
+static inline IrValues ir_values_slice(IrValues values, uint32_t start, uint32_t end) {
+    return (IrValues){values.items + start, end - start, 0};
+}
+
 const IrExternal *ir_external(IrProgram *program, Symbol name, bool noalloc);

@@ -67,6 +67,7 @@ typedef enum {
     X(NEW_CONSTRUCTOR, "new_constructor", IR_READS) /* An extension constructor, from its name. */ \
     X(MODULE_VALUE, "module_value", IR_PURE) /* The identity, on what a structure binds. */        \
     X(SET_GLOBAL, "set_global", IR_WRITES)   /* global, value */                                   \
+    X(STACK_CHECK, "stack_check", IR_WRITES) /* Also polls. */  \
     X(POLL, "poll", IR_WRITES)
 
 typedef enum {
