@@ -1,0 +1,40 @@
+// Where the sources of compilation units are found.
+#pragma once
+
+#include "support/source.h"
+#include "support/symbol.h"
+
+// Gives the contents of a file, from the disk or from anywhere else. Returns false, with `errno`
+// set, if it cannot; ENOENT means that there is no such file.
+typedef struct {
+    bool (*read)(void *context, Arena *arena, const char *path, Slice *text);
+    void *context;
+} FileReader;
+
+FileReader file_reader_on_disk(void);
+
+typedef struct {
+    FileReader reader;
+    VEC(const char *) include_folders;
+    const char *library_folder;
+} LoadPath;
+
+// The two files of a unit. One that does not exist is NULL.
+typedef struct {
+    Source *interface, *implementation;
+} UnitSources;
+
+// The folder of a file with its final slash, or "" if the path names none.
+const char *load_path_folder_of(Arena *arena, const char *path);
+// A path for the same folder that ends in a slash, and is the same for its usual spellings.
+const char *load_path_normalize(Arena *arena, const char *folder);
+// The name of the unit in a file: `Pi_day` for "src/pi_day.ml".
+Symbol load_path_unit_name(Compilation *comp, const char *path);
+
+// Reads `stem` + ".mli" and `stem` + ".ml". A file that exists but cannot be read is reported at
+// `span`.
+UnitSources load_path_read(Compilation *comp, const LoadPath *load_path, const char *stem,
+                           Span span);
+// Reads the unit `name` from `folder`, where its files may start with either case.
+UnitSources load_path_find(Compilation *comp, const LoadPath *load_path, const char *folder,
+                           Symbol name, Span span);
