@@ -1,1 +1,18 @@
-compiler_sources += files('ast.c')
+compiler_sources += files(
+  'ast.c',
+  'lex_literal.c',
+  'lexer.c',
+  'make_expr.c',
+  'parse_binding.c',
+  'parse_expr.c',
+  'parse_item.c',
+  'parse_mode.c',
+  'parse_module.c',
+  'parse_name.c',
+  'parse_pattern.c',
+  'parse_simple_expr.c',
+  'parse_type.c',
+  'parse_type_decl.c',
+  'parser.c',
+  'template.c',
+)
