@@ -1,0 +1,9 @@
+# Debian 12's meson predates LLVM 19, and does not look for this name by itself.
+llvm_config = find_program('llvm-config-19', 'llvm-config')
+llvm = declare_dependency(
+  compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()],
+  link_args: run_command(llvm_config, '--ldflags', '--libs', check: true).stdout().split())
+
+compiler_sources += files(
+  'backend.c', 'convention.c', 'emit_alloc.c', 'emit_arithmetic.c', 'emit_call.c', 'emit_data.c',
+  'emit_func.c', 'emit_memory.c', 'line_tables.c', 'llvm_util.c')

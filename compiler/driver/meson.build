@@ -1,0 +1,16 @@
+liboxopt = static_library('oxopt', compiler_sources,
+  include_directories: compiler_includes,
+  dependencies: [llvm, math])
+
+oxopt = executable('oxopt', 'link.c', 'main.c', 'options.c',
+  include_directories: compiler_includes,
+  link_with: liboxopt,
+  dependencies: [llvm, threads],
+  install: true)
+
+# oxopt finds its files in ../lib/oxlab, so the build folder gets that layout too.
+home = meson.current_build_dir() / '..' / 'lib' / 'oxlab'
+run_command('mkdir', '-p', home, check: true)
+run_command('ln', '-sf', meson.project_source_root() / 'runtime' / 'stdlib',
+  meson.project_source_root() / 'runtime' / 'include',
+  meson.project_build_root() / 'runtime' / 'liboxrt.a', home, check: true)

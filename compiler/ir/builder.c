@@ -28,6 +28,15 @@ IrValue *ir_emit(IrBuilder *b, IrInstr description, const IrType *result) {
     return instr->result;
 }
 
+void ir_insert(IrProgram *program, IrBlock *block, uint32_t position, IrOp op, IrValues args) {
+    IrInstr *instr = NEW(program->arena, IrInstr);
+    *instr = (IrInstr){.op = op, .span = block->exit.span, .args = ir_values_copy(program, args)};
+    VEC_PUSH(program->arena, &block->instrs, instr);
+    IrInstr **place = block->instrs.items + position;
+    memmove(place + 1, place, (block->instrs.count - 1 - position) * sizeof(IrInstr *));
+    *place = instr;
+}
+
 static IrType result_type(IrOp op, const IrValue *first) {
     IrLayout layout = first->type.layout;
     if (op == OP_OPAQUE || op == OP_ATOMIC_LOAD) return IR_RAW(layout);
@@ -84,7 +93,8 @@ IrValues ir_fields(IrBuilder *b, IrValue *block, const IrForm *form) {
     IrValues fields = {0};
     FOR_INDEX (i, form->fields) {
         const IrValue *param = ir_captured_param(form, i);
-        IrValue *field = ir_field(b, block, form, i, param ? param->type : IR_RAW(form->fields.items[i]));
+        IrValue *field =
+            ir_field(b, block, form, i, param ? param->type : IR_RAW(form->fields.items[i]));
         if (param) ir_learn_form(field, param->var.known_form);
         VEC_PUSH(b->program->arena, &fields, field);
     }
@@ -163,9 +173,8 @@ static const struct {
     IrOp op;
     uint32_t arity;
 } float_instructions[] = {
-    {"sqrt", OP_SQRT, 1},   {"fabs", OP_ABS, 1},          {"floor", OP_FLOOR, 1},
-    {"ceil", OP_CEIL, 1},   {"copysign", OP_COPYSIGN, 2}, {"fma", OP_FMA, 3},
-    {"trunc", OP_TRUNC, 1},
+    {"sqrt", OP_SQRT, 1},         {"fabs", OP_ABS, 1}, {"floor", OP_FLOOR, 1}, {"ceil", OP_CEIL, 1},
+    {"copysign", OP_COPYSIGN, 2}, {"fma", OP_FMA, 3},  {"trunc", OP_TRUNC, 1},
 };
 
 IrValue *ir_call_external(IrBuilder *b, const IrExternal *external, IrValues args, IrType result) {

@@ -22,6 +22,9 @@ IrBlock *ir_join_new(IrBuilder *b, IrTypes params);
 // Any instruction, from a description. `result` is NULL if it gives nothing.
 IrValue *ir_emit(IrBuilder *b, IrInstr description, const IrType *result);
 
+// Puts an instruction that gives nothing at this position in a finished block.
+void ir_insert(IrProgram *program, IrBlock *block, uint32_t position, IrOp op, IrValues args);
+
 // Operations whose result type follows from their operands.
 IrValue *ir_operation(IrBuilder *b, IrOp op, IrValues args);
 IrValue *ir_unary(IrBuilder *b, IrOp op, IrValue *x);

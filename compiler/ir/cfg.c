@@ -53,7 +53,8 @@ static void link_blocks(IrProgram *program, IrFunc *func) {
     FOR_EACH (block, func->blocks) {
         for (uint32_t i = block->predecessors.count; i-- > 0;) {
             IrBlock *from = block->predecessors.items[i];
-            block->dominator = block->dominator ? cfg_common_dominator(block->dominator, from) : from;
+            block->dominator =
+                block->dominator ? cfg_common_dominator(block->dominator, from) : from;
         }
         for (uint32_t i = 0; i < ir_successor_count(&block->exit); i++)
             VEC_PUSH(program->arena, &(*ir_successor(&block->exit, i))->predecessors, block);

@@ -145,5 +145,6 @@ IrValue *ir_load(IrBuilder *b, uint32_t width, IrValue *base, IrValue *offset) {
 }
 
 void ir_store(IrBuilder *b, uint32_t width, IrValue *base, IrValue *offset, IrValue *bits) {
-    ir_emit(b, (IrInstr){.op = OP_STORE, .args = IR_LIST(base, offset, bits), .index = width}, NULL);
+    ir_emit(b, (IrInstr){.op = OP_STORE, .args = IR_LIST(base, offset, bits), .index = width},
+            NULL);
 }

@@ -83,8 +83,8 @@ struct IrValue {
     uint32_t id; // Dense: a variable's within its function, and static data's within the program.
     union {
         struct {
-            IrInstr *definition;       // NULL for a block's parameter.
-            const IrForm *known_form;  // The form that it always has, if a pass found one.
+            IrInstr *definition;      // NULL for a block's parameter.
+            const IrForm *known_form; // The form that it always has, if a pass found one.
         } var;
         int64_t bits; // IR_BITS
         Slice string; // IR_STRING
@@ -111,6 +111,7 @@ struct IrInstr {
     const IrForm *form; // For a field of a block that holds only values, it may be NULL.
     uint32_t index;
     IrPlace place;
+    bool may_alias_fields; // An element access that may be to a block that is not an array.
     bool stores_immediate; // A store that needs no write barrier.
 };
 
@@ -128,7 +129,7 @@ typedef enum {
 // A C function. It takes and gives words in the layouts that each call uses.
 typedef struct {
     Symbol name;
-    bool noalloc;            // It neither allocates, raises nor calls back.
+    bool noalloc; // It neither allocates, raises nor calls back.
 } IrExternal;
 
 typedef enum { CALL_DIRECT, CALL_CLOSURE, CALL_EXTERNAL } IrCallKind;
@@ -214,7 +215,6 @@ struct IrFunc {
     // Set by pruning.
     uint32_t call_count; // Direct calls from other functions.
     bool has_closure;
-
 
     // It takes a closure and then the arguments, in the convention that all closures share.
     bool is_closure_entry;

@@ -46,9 +46,9 @@ typedef enum {
     X(WIDEN, "widen", IR_PURE)     /* The bits of a single-precision float to f64. */              \
     X(NARROW, "narrow", IR_PURE)   /* The reverse, sign-extended. */                               \
     X(IS_INT, "is_int", IR_PURE)                                                                   \
-    X(TAG_OF, "tag_of", IR_PURE)             /* Of a block whose tag never changes. */             \
-    X(CURRENT_TAG, "current_tag", IR_READS)  /* Of any block, such as a lazy value. */             \
-    X(SIZE, "size", IR_PURE)                 /* In words, so also the length of any array. */      \
+    X(TAG_OF, "tag_of", IR_PURE)            /* Of a block whose tag never changes. */              \
+    X(CURRENT_TAG, "current_tag", IR_READS) /* Of any block, such as a lazy value. */              \
+    X(SIZE, "size", IR_PURE)                /* In words, so also the length of any array. */       \
     X(STRING_LENGTH, "string_length", IR_PURE)                                                     \
     X(ALLOC, "alloc", IR_READS)                 /* Uses `form` and `place`. */                     \
     X(FIELD, "field", IR_PURE)                  /* These three use `form` and `index`. */          \
@@ -62,12 +62,13 @@ typedef enum {
     X(LOAD, "load", IR_READS)    /* Bytes or i64 address, offset: `index` bytes, zero-extended. */ \
     X(STORE, "store", IR_WRITES) /* Bytes or i64 address, offset, i64. */                          \
     X(OPAQUE, "opaque", IR_WRITES)                                                                 \
-    X(REGION_MARK, "region_mark", IR_READS)        /* Gives an i64. */                             \
-    X(REGION_RELEASE, "region_release", IR_WRITES) /* Frees all since the mark. */                 \
+    X(REGION_MARK, "region_mark", IR_READS)         /* Gives an i64. */                            \
+    X(REGION_RELEASE, "region_release", IR_WRITES)  /* Frees all since the mark. */                \
     X(NEW_CONSTRUCTOR, "new_constructor", IR_READS) /* An extension constructor, from its name. */ \
-    X(MODULE_VALUE, "module_value", IR_PURE) /* The identity, on what a structure binds. */        \
-    X(SET_GLOBAL, "set_global", IR_WRITES)   /* global, value */                                   \
-    X(STACK_CHECK, "stack_check", IR_WRITES) /* Also polls. */  \
+    X(MODULE_VALUE, "module_value", IR_PURE)        /* The identity, on what a structure binds. */ \
+    X(SET_GLOBAL, "set_global", IR_WRITES)          /* global, value */                            \
+    X(KEEP_ALIVE, "keep_alive", IR_WRITES)   /* The collector can see the value until here. */     \
+    X(STACK_CHECK, "stack_check", IR_WRITES) /* Also polls. */                                     \
     X(POLL, "poll", IR_WRITES)
 
 typedef enum {

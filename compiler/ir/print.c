@@ -10,8 +10,8 @@ static void print_values(IrValues values, int depth, Text *out);
 
 static void print_type(IrType type, Text *out) {
     static const char *const layouts[] = {"value", "i64", "f64"};
-    static const char *const shapes[] = {"value",  "int",         "float",     "int32",
-                                         "int64",  "nativeint",   "string",    "float_array",
+    static const char *const shapes[] = {"value",     "int",         "float",    "int32",
+                                         "int64",     "nativeint",   "string",   "float_array",
                                          "int_array", "value_array", "not_float"};
     text_add(out, type.layout == IR_VALUE ? shapes[type.shape] : layouts[type.layout]);
 }
@@ -41,7 +41,8 @@ static void print_bits(const IrValue *value, Text *out) {
 static void print_string(Slice string, Text *out) {
     text_add_char(out, '"');
     for (size_t i = 0; i < MIN(string.length, SHOWN_BYTES); i++)
-        text_printf(out, isprint((uint8_t)string.data[i]) ? "%c" : "\\%03d", (uint8_t)string.data[i]);
+        text_printf(out, isprint((uint8_t)string.data[i]) ? "%c" : "\\%03d",
+                    (uint8_t)string.data[i]);
     text_add(out, string.length > SHOWN_BYTES ? "...\"" : "\"");
 }
 

@@ -20,7 +20,8 @@ static void remember(IrProgram *program, Map *map, Slice key, void *value) {
 static IrValue *intern_word(IrProgram *program, IrValue value, uintptr_t identity) {
     uintptr_t words[] = {value.kind * 4 + value.type.layout, identity};
     IrValue *known = map_get_bytes(&program->constants, key_of(words, 2));
-    if (!known) remember(program, &program->constants, key_of(words, 2), known = value_new(program, value));
+    if (!known)
+        remember(program, &program->constants, key_of(words, 2), known = value_new(program, value));
     return known;
 }
 
@@ -78,8 +79,10 @@ IrValue *ir_static(IrProgram *program, const IrForm *form, IrValues fields) {
     Slice key = key_of(words, fields.count + 1);
     IrValue *known = map_get_bytes(&program->constants, key);
     if (known) return known;
-    IrValue *block = value_new(program, (IrValue){IR_STATIC, {IR_VALUE, ir_form_shape(form)},
-                                                  .block = {form, ir_values_copy(program, fields)}});
+    IrValue *block =
+        value_new(program, (IrValue){IR_STATIC,
+                                     {IR_VALUE, ir_form_shape(form)},
+                                     .block = {form, ir_values_copy(program, fields)}});
     if (!form->is_mutable || !fields.count) remember(program, &program->constants, key, block);
     return block;
 }
@@ -113,8 +116,7 @@ const IrForm *ir_block_form(IrProgram *program, uint8_t tag, bool is_mutable, Ir
 }
 
 const IrForm *ir_closure_form(IrProgram *program, IrFunc *func, IrValues captures) {
-    return form_holding(program, (IrForm){FORM_CLOSURE, OXRT_TAG_CLOSURE, .func = func},
-                        captures);
+    return form_holding(program, (IrForm){FORM_CLOSURE, OXRT_TAG_CLOSURE, .func = func}, captures);
 }
 
 const IrForm *ir_box_form(IrProgram *program, IrShape number) {

@@ -46,7 +46,8 @@ static void check_instr(Verifier *v, const IrInstr *instr) {
     if (instr->op == OP_ALLOC) {
         const IrForm *form = instr->form;
         bool fits = instr->args.count == form->fields.count;
-        FOR_INDEX (i, instr->args) fits = fits && instr->args.items[i]->type.layout == form->fields.items[i];
+        FOR_INDEX (i, instr->args)
+            fits = fits && instr->args.items[i]->type.layout == form->fields.items[i];
         expect(v, fits, "a block's fields do not fit its form");
     }
     if (instr->op <= OP_COMPARE && (instr->op < OP_SHIFT_LEFT || instr->op >= OP_EQUAL))

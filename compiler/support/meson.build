@@ -1,1 +1,2 @@
-compiler_sources += files('arena.c', 'diag.c', 'map.c', 'source.c', 'symbol.c', 'text.c')
+compiler_sources += files('arena.c', 'diag.c', 'map.c', 'source.c', 'stopwatch.c',
+  'symbol.c', 'text.c')

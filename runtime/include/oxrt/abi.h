@@ -55,8 +55,10 @@ enum {
 // Compiled code bumps `heap_next` for requests of at most this many bytes.
 enum { OXRT_MAX_INLINE_BYTES = 2056 };
 
-// What compiled code knows of its thread. It is the local-exec TLS variable `oxrt_thread`. Only
-// the owner touches it, except that any thread may set `stack_limit` to ask for a poll.
+// What compiled code knows of its thread. It is the TLS variable `oxrt_thread`, which compiled code
+// reaches at %gs:0. Only the owner touches it, except that any thread may set `stack_limit` to ask
+// for a poll. Loops poll only in a program that calls an external named `oxrt_thread_*`, which is
+// how every primitive that sets another thread going must be named.
 typedef struct {
     // To allocate n bytes: p = heap_next; if (p + n > heap_limit) p = oxrt_heap_slow(n);
     // else heap_next = p + n. The n bytes may hold several blocks, all filled in before the next

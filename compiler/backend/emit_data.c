@@ -1,0 +1,133 @@
+// Constants, static blocks and globals.
+
+#include "backend/emitter.h"
+
+static LLVMValueRef add_global(Emitter *e, const char *name, LLVMValueRef content) {
+    LLVMValueRef global = LLVMAddGlobal(e->module, LLVMTypeOf(content), name ? name : "data");
+    LLVMSetInitializer(global, content);
+    LLVMSetAlignment(global, sizeof(uint64_t));
+    if (!name) LLVMSetLinkage(global, LLVMPrivateLinkage);
+    return global;
+}
+
+static LLVMValueRef word_address(const Emitter *e, LLVMValueRef global, uint32_t index) {
+    LLVMValueRef words = emit_int(e, index);
+    return LLVMConstGEP2(e->i64, global, &words, 1);
+}
+
+static LLVMValueRef runtime_data(Emitter *e, const char *name) {
+    LLVMValueRef global = LLVMGetNamedGlobal(e->module, name);
+    if (!global) {
+        global = LLVMAddGlobal(e->module, LLVMArrayType2(e->i64, 0), name);
+        LLVMSetVisibility(global, LLVMHiddenVisibility);
+    }
+    return LLVMConstPtrToInt(global, e->i64);
+}
+
+LLVMValueRef emit_leading_word(Emitter *e, const IrForm *form, uint32_t index) {
+    switch (form->kind) {
+    case FORM_INT32: return runtime_data(e, "caml_int32_ops");
+    case FORM_INT64: return runtime_data(e, "caml_int64_ops");
+    case FORM_NATIVEINT: return runtime_data(e, "caml_nativeint_ops");
+    case FORM_CLOSURE:
+        return index == OXRT_CLOSURE_CODE
+                   ? LLVMConstPtrToInt(e->functions[form->func->id], e->i64)
+                   : emit_int(e, 2 * (ir_func_params(form->func)->count - 1) + 1);
+    case FORM_BLOCK: break;
+    }
+    UNREACHABLE();
+}
+
+// The last byte says how much of the last word is padding.
+static LLVMValueRef string_content(Emitter *e, Slice string) {
+    size_t words = string.length / sizeof(uint64_t) + 1, bytes = words * sizeof(uint64_t);
+    char *padded = memcpy(arena_alloc(&e->arena, bytes), string.data, string.length);
+    padded[bytes - 1] = (char)(bytes - 1 - string.length);
+    LLVMValueRef parts[] = {
+        emit_int(e, (int64_t)(words << OXRT_HEADER_SIZE_SHIFT | OXRT_TAG_STRING)),
+        LLVMConstStringInContext2(e->context, padded, bytes, true)};
+    return LLVMConstStructInContext(e->context, parts, 2, false);
+}
+
+static LLVMValueRef block_content(Emitter *e, const IrForm *form, IrValues fields) {
+    uint32_t count = ir_form_words(form);
+    LLVMValueRef *words = NEW_ARRAY(&e->arena, LLVMValueRef, count + 1);
+    words[0] = emit_int(e, (int64_t)ir_form_header(form));
+    for (uint32_t i = 0; i < count - fields.count; i++)
+        words[i + 1] = emit_leading_word(e, form, i);
+    FOR_INDEX (i, fields) {
+        const IrValue *field = fields.items[i];
+        bool comes_later = field->kind == IR_GLOBAL || field->kind == IR_UNDEFINED;
+        words[ir_field_offset(form, i) + 1] =
+            comes_later ? emit_int(e, 1) : LLVMConstBitCast(emit_value(e, field), e->i64);
+    }
+    return LLVMConstArray2(e->i64, words, count + 1);
+}
+
+static LLVMValueRef storage_of(Emitter *e, const IrValue *value) {
+    if (e->statics[value->id]) return e->statics[value->id];
+    LLVMValueRef content = value->kind == IR_STRING ? string_content(e, value->string)
+                           : value->kind == IR_STATIC
+                               ? block_content(e, value->block.form, value->block.fields)
+                               : emit_int(e, 1);
+    return e->statics[value->id] = add_global(e, NULL, content);
+}
+
+LLVMValueRef emit_value(Emitter *e, const IrValue *value) {
+    LLVMTypeRef type = emit_type(e, value->type.layout);
+    switch (value->kind) {
+    case IR_VAR: return e->vars[value->id];
+    case IR_BITS: return LLVMConstBitCast(emit_int(e, value->bits), type);
+    case IR_UNDEFINED: return LLVMGetUndef(type);
+    case IR_SYMBOL: return runtime_data(e, value->symbol->text);
+    case IR_GLOBAL: return emit_load(e, type, storage_of(e, value), MEMORY_GLOBAL);
+    case IR_STRING:
+    case IR_STATIC: return LLVMConstPtrToInt(word_address(e, storage_of(e, value), 1), e->i64);
+    }
+    UNREACHABLE();
+}
+
+// Every word that holds the global's content: its own cell first, then fields of static blocks.
+static Words *slots_of(Emitter *e, const IrValue *global) {
+    Words *slots = map_get(&e->copies, global);
+    if (slots) return slots;
+    map_put(&e->arena, &e->copies, global, slots = NEW(&e->arena, Words));
+    VEC_PUSH(&e->arena, slots, storage_of(e, global));
+    return slots;
+}
+
+void emit_set_global(Emitter *e, const IrValue *global, LLVMValueRef content) {
+    const Words *slots = slots_of(e, global);
+    FOR_INDEX (i, *slots)
+        emit_store(e, content, slots->items[i], i ? MEMORY_ANY_BLOCK : MEMORY_GLOBAL);
+}
+
+static bool may_point_to_heap(IrType type) {
+    return type.layout == IR_VALUE && type.shape != SHAPE_IMMEDIATE;
+}
+
+static void define_program_closure(Emitter *e) {
+    LLVMValueRef words[] = {
+        emit_int(e, OXRT_CLOSURE_CAPTURES << OXRT_HEADER_SIZE_SHIFT | OXRT_TAG_CLOSURE),
+        LLVMConstPtrToInt(e->functions[e->program->main->id], e->i64), emit_int(e, 3)};
+    LLVMValueRef closure = add_global(e, NULL, LLVMConstArray2(e->i64, words, COUNT_OF(words)));
+    LLVMAddAlias2(e->module, e->i64, 0, word_address(e, closure, 1), "oxrt_program");
+}
+
+void emit_program_data(Emitter *e) {
+    FOR_EACH (value, e->program->data) {
+        for (uint32_t i = 0; value->kind == IR_STATIC && i < value->block.fields.count; i++) {
+            const IrValue *field = value->block.fields.items[i];
+            if (field->kind != IR_GLOBAL) continue;
+            uint32_t index = ir_field_offset(value->block.form, i) + 1;
+            VEC_PUSH(&e->arena, slots_of(e, field), word_address(e, storage_of(e, value), index));
+        }
+    }
+    Words roots = {0};
+    FOR_EACH (value, e->program->data)
+        if (value->kind == IR_GLOBAL && may_point_to_heap(value->type))
+            FOR_EACH (slot, *slots_of(e, value)) VEC_PUSH(&e->arena, &roots, slot);
+    VEC_PUSH(&e->arena, &roots, LLVMConstNull(e->pointer));
+    add_global(e, "oxrt_static_roots", LLVMConstArray2(e->pointer, roots.items, roots.count));
+    define_program_closure(e);
+}

@@ -1,0 +1,163 @@
+// Functions: their declarations, their blocks, and the dispatch of each instruction.
+
+#include "backend/emitter.h"
+#include "ir/cfg.h"
+#include "support/text.h"
+#include <ctype.h>
+
+// The instruction may raise Stack_overflow or collect. It is one compare and one branch.
+static void emit_limit_check(Emitter *e, const char *slow_path) {
+    const char *compare =
+        arena_printf(&e->arena, "cmpq %%gs:%zu, %%rsp", THREAD_FIELD(stack_limit));
+    LLVMValueRef below =
+        emit_assembly(e, compare, "={@ccb},~{flags}", LLVMInt8TypeInContext(e->context), NULL);
+    emit_hide_effects(e, below);
+    LLVMBasicBlockRef rest = emit_unlikely(e, LLVMBuildIsNotNull(e->builder, below, ""));
+    emit_named_call(e, slow_path, CONVENTION_SLOW_PATH, LLVMVoidTypeInContext(e->context), NULL, 0);
+    emit_rejoin(e, rest);
+}
+
+static LLVMValueRef emit_opaque(Emitter *e, LLVMValueRef value) {
+    const char *constraints = LLVMTypeOf(value) == e->f64 ? "=x,0,~{memory}" : "=r,0,~{memory}";
+    return emit_assembly(e, "", constraints, LLVMTypeOf(value), value);
+}
+
+static LLVMValueRef emit_instr(Emitter *e, const IrBlock *block, uint32_t position) {
+    const IrInstr *instr = block->instrs.items[position];
+    IrOp op = instr->op;
+    if (op <= OP_IS_INT) return emit_arithmetic(e, instr);
+    if (op == OP_ALLOC) return emit_alloc(e, block, position);
+    if (op <= OP_STORE) return emit_memory_access(e, instr);
+    LLVMValueRef arg = instr->args.count ? emit_value(e, VEC_LAST(instr->args)) : NULL;
+    if (op == OP_OPAQUE) return emit_opaque(e, arg);
+    if (op == OP_REGION_MARK) return emit_thread_load(e, e->i64, THREAD_FIELD(region_next));
+    if (op == OP_REGION_RELEASE) emit_region_release(e, arg);
+    if (op == OP_SET_GLOBAL) emit_set_global(e, instr->args.items[0], arg);
+    if (op == OP_KEEP_ALIVE)
+        emit_hide_effects(e, emit_assembly(e, "", "X", LLVMVoidTypeInContext(e->context), arg));
+    if (op == OP_STACK_CHECK) emit_limit_check(e, "oxrt_stack_check");
+    if (op == OP_POLL) emit_limit_check(e, "oxrt_poll");
+    return arg;
+}
+
+static void emit_jump(Emitter *e, const IrExit *exit) {
+    FOR_INDEX (i, exit->args) {
+        LLVMValueRef arg = emit_value(e, exit->args.items[i]);
+        LLVMBasicBlockRef from = LLVMGetInsertBlock(e->builder);
+        LLVMAddIncoming(e->vars[exit->target->params.items[i]->id], &arg, &from, 1);
+    }
+    LLVMBuildBr(e->builder, e->blocks[exit->target->id]);
+}
+
+static void emit_switch(Emitter *e, const IrExit *exit) {
+    IrCases cases = exit->choice.cases;
+    LLVMValueRef word = emit_value(e, exit->args.items[0]), branch;
+    LLVMBasicBlockRef otherwise = e->blocks[exit->choice.otherwise->id];
+    // Tagged cases are two apart, which would halve the density of a jump table.
+    bool untags = cases.count > 2 && exit->args.items[0]->type.shape == SHAPE_IMMEDIATE;
+    if (cases.count == 1) {
+        LLVMValueRef differs =
+            LLVMBuildICmp(e->builder, LLVMIntNE, word, emit_int(e, cases.items[0].bits), "");
+        branch =
+            LLVMBuildCondBr(e->builder, differs, otherwise, e->blocks[cases.items[0].target->id]);
+    } else {
+        branch = LLVMBuildSwitch(e->builder, untags ? emit_untag(e, word) : word, otherwise,
+                                 cases.count);
+        FOR_EACH (arm, cases)
+            LLVMAddCase(branch, emit_int(e, arm.bits >> untags), e->blocks[arm.target->id]);
+    }
+    bool *is_cold = NEW_ARRAY(&e->arena, bool, cases.count + 1), differ = false;
+    is_cold[0] = exit->choice.otherwise->is_cold;
+    FOR_INDEX (i, cases) differ |= (is_cold[i + 1] = cases.items[i].target->is_cold) != is_cold[0];
+    if (differ) emit_branch_weights(e, branch, is_cold, cases.count + 1);
+}
+
+static void emit_raise(Emitter *e, const IrValue *exception) {
+    LLVMValueRef arg = emit_value(e, exception);
+    LLVMTypeRef nothing = LLVMVoidTypeInContext(e->context);
+    emit_attribute(e, emit_named_call(e, "oxrt_raise", CONVENTION_OCAML, nothing, &arg, 1),
+                   "noreturn", 0);
+    LLVMBuildUnreachable(e->builder);
+}
+
+static void emit_exit(Emitter *e, const IrExit *exit) {
+    switch (exit->kind) {
+    case EXIT_UNREACHABLE: LLVMBuildUnreachable(e->builder); break;
+    case EXIT_JUMP: emit_jump(e, exit); break;
+    case EXIT_SWITCH: emit_switch(e, exit); break;
+    case EXIT_CALL: emit_call(e, exit); break;
+    case EXIT_RETURN: emit_return(e, exit->args); break;
+    case EXIT_RAISE: emit_raise(e, exit->args.items[0]); break;
+    }
+}
+
+static void emit_block(Emitter *e, const IrBlock *block) {
+    LLVMPositionBuilderAtEnd(e->builder, e->blocks[block->id]);
+    if (!block->id) emit_receive_arguments(e);
+    FOR_INDEX (i, block->instrs) {
+        const IrInstr *instr = block->instrs.items[i];
+        lines_set_place(e, instr->span);
+        LLVMValueRef result = emit_instr(e, block, i);
+        if (instr->result) e->vars[instr->result->id] = result;
+    }
+    lines_set_place(e, block->exit.span);
+    emit_exit(e, &block->exit);
+}
+
+void emit_func(Emitter *e, const IrFunc *func) {
+    e->func = func;
+    e->function = e->functions[func->id];
+    e->vars = NEW_ARRAY(&e->arena, LLVMValueRef, func->var_count);
+    e->blocks = NEW_ARRAY(&e->arena, LLVMBasicBlockRef, func->blocks.count);
+    lines_enter_function(e);
+    FOR_EACH (block, func->blocks) {
+        e->blocks[block->id] = LLVMAppendBasicBlockInContext(e->context, e->function, "");
+        LLVMPositionBuilderAtEnd(e->builder, e->blocks[block->id]);
+        if (cfg_is_join(block))
+            FOR_EACH (param, block->params)
+                e->vars[param->id] = LLVMBuildPhi(e->builder, emit_type(e, param->type.layout), "");
+    }
+    FOR_EACH (block, func->blocks) emit_block(e, block);
+}
+
+// Assemblers and linkers give other characters a meaning, so those are written as `$` and a code.
+static Symbol plain_name(const Emitter *e, Symbol name) {
+    Text text = {.arena = e->program->arena};
+    for (const char *c = name->text; *c; c++)
+        text_printf(&text, isalnum((uint8_t)*c) || *c == '_' || *c == '.' ? "%c" : "$%02x",
+                    (uint8_t)*c);
+    return symbol_intern(e->program->comp, text_slice(&text));
+}
+
+// Copies of one function are told apart by a number. The plain name goes to the first.
+static const char *unique_name(Emitter *e, Map *counts, const IrFunc *func) {
+    Symbol name = plain_name(e, func->name);
+    uint32_t *count = map_get(counts, name);
+    if (!count) map_put(&e->arena, counts, name, count = NEW(&e->arena, uint32_t));
+    // A name without a dot could be that of a C function.
+    bool is_plain = !(*count)++ && strchr(name->text, '.');
+    return is_plain ? name->text : arena_printf(&e->arena, "%s.%u", name->text, *count - 1);
+}
+
+static void declare(Emitter *e, Map *counts, const IrFunc *func) {
+    LLVMValueRef function =
+        LLVMAddFunction(e->module, unique_name(e, counts, func), emit_function_type(e, func));
+    e->functions[func->id] = function;
+    LLVMSetFunctionCallConv(function, CONVENTION_OCAML);
+    emit_attribute(e, function, "nounwind", 0);
+    emit_attribute(e, function, "uwtable", 1);
+    // Only our own passes inline: keep_alive.c must see each function whole.
+    emit_attribute(e, function, "noinline", 0);
+    // LLVM cannot look inside a weak function, so it never drops, merges or folds a call to one.
+    bool is_opaque = func->inlining == INLINE_NEVER && !func->in_library;
+    LLVMSetLinkage(function, is_opaque ? LLVMWeakAnyLinkage : LLVMInternalLinkage);
+    if (is_opaque) LLVMSetVisibility(function, LLVMHiddenVisibility);
+}
+
+void emit_declare_functions(Emitter *e) {
+    Map counts = {0};
+    FOR_EACH (func, e->program->funcs)
+        if (!func->is_closure_entry) declare(e, &counts, func);
+    FOR_EACH (func, e->program->funcs)
+        if (func->is_closure_entry) declare(e, &counts, func);
+}

@@ -1,0 +1,138 @@
+// The oxopt command: runs the phases in order, and is the only part that prints or exits.
+
+#include "backend/backend.h"
+#include "driver/link.h"
+#include "lower/lower.h"
+#include "passes/pipeline.h"
+#include "support/diag.h"
+#include "support/stopwatch.h"
+#include <errno.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/mman.h>
+
+enum { STATUS_OK = 0, STATUS_ERROR = 2, STATUS_INTERNAL_ERROR = 3, MOST_ERRORS_SHOWN = 20 };
+
+// Every phase recurs over the program's nesting. Only the pages that are used cost memory.
+static const size_t stack_bytes = (size_t)1 << 30;
+
+typedef struct {
+    Compilation comp;
+    Options options;
+    Text log;
+    Stopwatch stopwatch;
+    int status;
+} Driver;
+
+static bool fail(Driver *driver, int status, const char *problem) {
+    if (!problem) return false;
+    text_printf(&driver->log, "oxopt: %s: %s\n",
+                status == STATUS_ERROR ? "Error" : "internal error", problem);
+    driver->status = status;
+    return true;
+}
+
+// Logs what the phase that just ended found, and returns whether that stops the build.
+static bool phase_failed(Driver *driver, const char *name) {
+    Compilation *comp = &driver->comp;
+    stopwatch_lap(&driver->stopwatch, name);
+    uint32_t errors = 0;
+    FOR_EACH (diag, comp->diags)
+        if ((errors += !diag->warning) <= MOST_ERRORS_SHOWN) diag_render(comp, diag, &driver->log);
+    comp->diags.count = 0;
+    if (comp->error_count) driver->status = STATUS_ERROR;
+    return comp->error_count > 0;
+}
+
+static IrProgram *optimised_program(Driver *driver, const Project *project) {
+    const Options *options = &driver->options;
+    LowerOptions lowering = {
+        .boxed = options->boxed, .regions = !options->heap, .unsafe = options->unsafe};
+    IrProgram *program = lower_program(&driver->comp, project, lowering);
+    if (phase_failed(driver, "lower")) return NULL;
+
+    PassOptions passes = {
+        .level = options->level,
+        .unbox_across_calls = !options->boxed && !options->no_inference,
+        .infer_regions = !options->heap && !options->no_inference,
+        .check_zero_alloc = !options->boxed && !options->heap && options->level > 0,
+    };
+    PipelineDebug debug = {options->skip_pass, options->dump_ir, options->verify,
+                           &driver->stopwatch, &driver->log};
+    if (fail(driver, STATUS_INTERNAL_ERROR, pipeline_run(program, passes, &debug))) return NULL;
+    return phase_failed(driver, "report") ? NULL : program;
+}
+
+static void emit_and_link(Driver *driver, IrProgram *program, const char *code) {
+    const Options *options = &driver->options;
+    BackendOptions backend = {
+        options->level,         options->cpu,    options->debug_info || options->keep_assembly,
+        options->keep_assembly, options->verify, options->dump_llvm,
+        &driver->stopwatch};
+    if (fail(driver, STATUS_ERROR, backend_emit(program, &backend, code))) return;
+    fail(driver, STATUS_ERROR, link_program(&driver->comp.arena, options, code));
+    stopwatch_lap(&driver->stopwatch, "link");
+}
+
+static void build(Driver *driver, const Project *project) {
+    Arena *arena = &driver->comp.arena;
+    IrProgram *program = optimised_program(driver, project);
+    if (!program) return;
+    if (driver->options.keep_assembly) {
+        emit_and_link(driver, program, arena_printf(arena, "%s.s", driver->options.output));
+        return;
+    }
+    // The object lives in memory, so there is nothing to clean up, however oxopt ends.
+    int object = memfd_create("program.o", 0);
+    if (!fail(driver, STATUS_ERROR, object < 0 ? strerror(errno) : NULL))
+        emit_and_link(driver, program, arena_printf(arena, "/proc/self/fd/%d", object));
+}
+
+static void compile(Driver *driver, Text *out) {
+    Options *options = &driver->options;
+    options->project.load_path.reader = file_reader_on_disk();
+    options->project.load_path.library_folder =
+        arena_printf(out->arena, "%s/stdlib", link_home(out->arena));
+    options->project.trusts_library = options->goal != GOAL_BUILD;
+    driver->stopwatch = stopwatch_start(options->time_passes ? &driver->log : NULL);
+    Project project = project_check(&driver->comp, &options->project);
+    if (phase_failed(driver, "check")) return;
+    if (options->goal == GOAL_SIGNATURE) project_print_signatures(&project, out);
+    if (options->goal == GOAL_BUILD) build(driver, &project);
+}
+
+static void *pursue_goal(void *argument) {
+    Driver *driver = argument;
+    Text out = {.arena = &driver->comp.arena};
+    switch (driver->options.goal) {
+    case GOAL_HELP: options_describe(&out); break;
+    case GOAL_VERSION: text_add(&out, "oxopt " OXLAB_VERSION "\n"); break;
+    case GOAL_WHERE: text_printf(&out, "%s/include\n", link_home(out.arena)); break;
+    case GOAL_BUILD:
+    case GOAL_CHECK:
+    case GOAL_SIGNATURE: compile(driver, &out); break;
+    }
+    (void)fputs(text_string(&out), stdout);
+    return NULL;
+}
+
+static void run_on_large_stack(Driver *driver) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_bytes);
+    int error = pthread_create(&thread, &attributes, pursue_goal, driver);
+    if (!fail(driver, STATUS_ERROR, error ? strerror(error) : NULL)) pthread_join(thread, NULL);
+}
+
+int main(int argc, char **argv) {
+    Driver driver = {.log.arena = &driver.comp.arena};
+    const char *problem = options_parse(&driver.comp.arena, argc, argv, &driver.options);
+    if (fail(&driver, STATUS_ERROR, problem))
+        text_add(&driver.log, "Try oxopt --help.\n");
+    else
+        run_on_large_stack(&driver);
+    (void)fputs(text_string(&driver.log), stderr);
+    arena_free(&driver.comp.arena);
+    return driver.status;
+}

@@ -1,0 +1,156 @@
+#include "driver/options.h"
+#include <unistd.h>
+
+typedef enum {
+    SETS_FLAG,   // A bool becomes true.
+    SETS_NUMBER, // An int or enum becomes `number`.
+    SETS_TEXT,   // A string becomes the argument.
+    ADDS_TEXT,   // The argument joins a list.
+    ADDS_WORDS,  // Each of its words does, as the shell would split them for ocamlopt.
+    CHOOSES,     // A bool says whether the argument is the second of two choices.
+    IGNORED,
+} Action;
+
+typedef struct {
+    const char *name;
+    const char *argument; // Follows the name, after `=` if the name starts with `--`.
+    Action action;
+    size_t field;
+    int number;
+    const char *help; // NULL to leave it out of --help.
+} Option;
+
+#define FIELD(name) offsetof(Options, name)
+
+static const Option table[] = {
+    {"-o", "FILE", SETS_TEXT, FIELD(output), 0, "name the executable (default a.out)"},
+    {"-I", "FOLDER", ADDS_TEXT, FIELD(project.load_path.include_folders), 0,
+     "look for modules there too"},
+    {"--repr", "unboxed|boxed", CHOOSES, FIELD(boxed), 0, "how numbers and tuples cross calls"},
+    {"--alloc", "stack|heap", CHOOSES, FIELD(heap), 0, "where local values go"},
+    {"--infer", "yes|no", CHOOSES, FIELD(no_inference), 0,
+     "no: unbox and place only what OxCaml would"},
+    {"-O0", NULL, SETS_NUMBER, FIELD(level), 0,
+     "build fastest; also -O1, -O2 and the default, -O3"},
+    {"-O1", NULL, SETS_NUMBER, FIELD(level), 1, NULL},
+    {"-O2", NULL, SETS_NUMBER, FIELD(level), 2, NULL},
+    {"-O3", NULL, SETS_NUMBER, FIELD(level), 3, NULL},
+    {"--cpu", "NAME", SETS_TEXT, FIELD(cpu), 0,
+     "build for that CPU, such as x86-64-v3, not this one"},
+    {"--check", NULL, SETS_NUMBER, FIELD(goal), GOAL_CHECK,
+     "stop after checking types, modes and kinds"},
+    {"-i", NULL, SETS_NUMBER, FIELD(goal), GOAL_SIGNATURE, "print the inferred signature"},
+    {"-S", NULL, SETS_FLAG, FIELD(keep_assembly), 0, "also write the assembly, to FILE.s"},
+    {"--explain-alloc", NULL, SETS_FLAG, FIELD(explain_alloc), 0,
+     "list each allocation site, where it went and why"},
+    {"-g", NULL, SETS_FLAG, FIELD(debug_info), 0, "add line tables for debuggers and profilers"},
+    {"-unsafe", NULL, SETS_FLAG, FIELD(unsafe), 0, "leave out bounds checks"},
+    {"-w", "LIST", ADDS_TEXT, FIELD(warnings), 0, "enable or disable warnings, as with ocamlopt"},
+    {"-ccopt", "FLAGS", ADDS_WORDS, FIELD(c_flags), 0,
+     "pass flags to the C compiler and the linker"},
+    {"-cclib", "FLAGS", ADDS_WORDS, FIELD(link_flags), 0, "pass libraries to the linker"},
+    {"-where", NULL, SETS_NUMBER, FIELD(goal), GOAL_WHERE, "print the folder that holds caml/*.h"},
+    {"--dump-ir", "PASS", SETS_TEXT, FIELD(dump_ir), 0,
+     "print the IR after that pass, or after `lower`"},
+    {"--dump-llvm", "FILE", SETS_TEXT, FIELD(dump_llvm), 0, "write the optimised LLVM IR"},
+    {"--skip-pass", "PASS", SETS_TEXT, FIELD(skip_pass), 0, "leave out an optimisation"},
+    {"--verify", NULL, SETS_FLAG, FIELD(verify), 0, "check the IR after each pass"},
+    {"--time-passes", NULL, SETS_FLAG, FIELD(time_passes), 0, "print how long each phase took"},
+    {"--version", NULL, SETS_NUMBER, FIELD(goal), GOAL_VERSION, "print the version"},
+    {"-version", NULL, SETS_NUMBER, FIELD(goal), GOAL_VERSION, NULL},
+    {"--help", NULL, SETS_NUMBER, FIELD(goal), GOAL_HELP, "print this"},
+    {"-help", NULL, SETS_NUMBER, FIELD(goal), GOAL_HELP, NULL},
+    {"-j", "N", IGNORED, 0, 0, NULL},
+};
+
+static bool is_long(const Option *option) {
+    return option->name[1] == '-';
+}
+
+void options_describe(Text *out) {
+    text_add(out, "usage: oxopt [options] main.ml [more.ml ...] [stubs.c ...] -o program\n\n"
+                  "Compiles OCaml and OxCaml to a native executable. Other modules are found by "
+                  "name.\nOf two choices, the first is the default.\n\n");
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        const Option *option = &table[i];
+        if (!option->help) continue;
+        const char *usage = option->argument
+                                ? arena_printf(out->arena, "%s%c%s", option->name,
+                                               is_long(option) ? '=' : ' ', option->argument)
+                                : option->name;
+        text_printf(out, "  %-22s %s\n", usage, option->help);
+    }
+}
+
+// `*attached` gets an argument that is part of the same word, as in `--repr=boxed` or `-j2`.
+static const Option *find_option(const char *word, const char **attached) {
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        size_t length = strlen(table[i].name);
+        if (strncmp(word, table[i].name, length) != 0) continue;
+        bool joins = is_long(&table[i]) ? word[length] == '=' : strchr("Ij", word[1]) != NULL;
+        if (word[length] && !(table[i].argument && joins)) continue;
+        *attached = word[length] ? word + length + is_long(&table[i]) : NULL;
+        return &table[i];
+    }
+    return NULL;
+}
+
+static const char *choose(Arena *arena, const Option *option, const char *argument, bool *second) {
+    const char *bar = strchr(option->argument, '|');
+    *second = strcmp(argument, bar + 1) == 0;
+    if (*second ||
+        slice_equal(slice_of(argument), (Slice){option->argument, bar - option->argument}))
+        return NULL;
+    return arena_printf(arena, "%s takes %s, not '%s'", option->name, option->argument, argument);
+}
+
+static void add_words(Arena *arena, const char *argument, Arguments *list) {
+    char *rest = arena_copy(arena, argument, strlen(argument) + 1);
+    // A file whose path holds a space is one word.
+    const char *separators = access(argument, F_OK) == 0 ? "" : " \t";
+    for (char *word; (word = strsep(&rest, separators));)
+        if (*word) VEC_PUSH(arena, list, word);
+}
+
+static const char *apply(Arena *arena, const Option *option, const char *argument,
+                         Options *options) {
+    void *field = (char *)options + option->field;
+    switch (option->action) {
+    case SETS_FLAG: *(bool *)field = true; break;
+    case SETS_NUMBER: *(int *)field = option->number; break;
+    case SETS_TEXT: *(const char **)field = argument; break;
+    case ADDS_TEXT: VEC_PUSH(arena, (Arguments *)field, argument); break;
+    case ADDS_WORDS: add_words(arena, argument, field); break;
+    case CHOOSES: return choose(arena, option, argument, field);
+    case IGNORED: break;
+    }
+    return NULL;
+}
+
+static const char *add_file(Arena *arena, const char *path, Options *options) {
+    const char *ending = strrchr(path, '.') ? strrchr(path, '.') : "";
+    if (strcmp(ending, ".ml") == 0 || strcmp(ending, ".mli") == 0)
+        VEC_PUSH(arena, &options->project.roots, path);
+    else if (strcmp(ending, ".c") == 0 || strcmp(ending, ".o") == 0 || strcmp(ending, ".a") == 0)
+        VEC_PUSH(arena, &options->c_files, path);
+    else
+        return arena_printf(arena, "%s is not a .ml, .mli, .c, .o or .a file", path);
+    return NULL;
+}
+
+const char *options_parse(Arena *arena, int argc, char **argv, Options *options) {
+    *options = (Options){.output = "a.out", .level = 3};
+    for (int i = 1; i < argc; i++) {
+        const char *word = argv[i], *argument = NULL;
+        const Option *option = find_option(word, &argument);
+        if (!option && word[0] == '-') return arena_printf(arena, "unknown option %s", word);
+        if (option && option->argument && !argument && !(argument = argv[++i]))
+            return arena_printf(arena, "%s needs an argument: %s", word, option->argument);
+        const char *problem = option ? apply(arena, option, argument ? argument : "", options)
+                                     : add_file(arena, word, options);
+        if (problem) return problem;
+    }
+    return options->goal >= GOAL_HELP || options->project.roots.count
+               ? NULL
+               : "no OCaml source file was given";
+}

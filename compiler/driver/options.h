@@ -1,0 +1,26 @@
+// oxopt's command line.
+#pragma once
+
+#include "service/project.h"
+#include "support/text.h"
+
+typedef VEC(const char *) Arguments;
+
+typedef enum { GOAL_BUILD, GOAL_CHECK, GOAL_SIGNATURE, GOAL_HELP, GOAL_VERSION, GOAL_WHERE } Goal;
+
+typedef struct {
+    Goal goal;
+    ProjectOptions project;
+    const char *output, *cpu;
+    Arguments c_files, c_flags, link_flags, warnings;
+    int level;
+    bool boxed, heap, no_inference, unsafe, keep_assembly, debug_info, explain_alloc;
+
+    // For those who work on the compiler.
+    const char *dump_ir, *skip_pass, *dump_llvm;
+    bool verify, time_passes;
+} Options;
+
+// Returns NULL, or what is wrong with the arguments.
+const char *options_parse(Arena *arena, int argc, char **argv, Options *options);
+void options_describe(Text *out);

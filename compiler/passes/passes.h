@@ -1,0 +1,35 @@
+// The whole-program passes. Each requires and restores the normal form of ir/cfg.h; the comment at
+// the top of its file says what it does.
+#pragma once
+
+#include "ir/ir.h"
+
+typedef struct {
+    int level;               // 0 runs only what a program needs to be correct.
+    bool unbox_across_calls; // Numbers and blocks may change representation at calls.
+    bool infer_regions;
+    bool check_zero_alloc;
+} PassOptions;
+
+typedef void Pass(IrProgram *program, const PassOptions *options);
+
+Pass simplify_run;
+Pass promote_cells_run;
+Pass unbox_run;
+Pass closure_entries_run;
+Pass idle_regions_run;
+Pass zero_alloc_run;
+Pass expand_run;
+Pass sink_allocations_run;
+Pass safepoints_run;
+Pass keep_alive_run;
+
+// Has the function checked, if it is annotated, and keeps it alive until then.
+void zero_alloc_enlist(IrProgram *program, IrFunc *func);
+
+// Removes dead code and needless blocks from one function, whose graph may be in any form.
+void tidy_func(IrProgram *program, IrFunc *func);
+
+// Keeps only the functions, data and globals that the program can reach, and counts their uses.
+// `prepare`, if given, is called on each function before its body is read.
+void prune_program(IrProgram *program, void (*prepare)(void *context, IrFunc *func), void *context);

@@ -1,0 +1,62 @@
+#include "passes/pipeline.h"
+#include "ir/print.h"
+#include "ir/verify.h"
+
+static void prepare_run(IrProgram *program, const PassOptions *options) {
+    FOR_EACH (func, program->funcs) {
+        tidy_func(program, func);
+        // The others are enlisted when their closure is made, and their captures are known.
+        if (options->check_zero_alloc && !func->capture_count) zero_alloc_enlist(program, func);
+    }
+}
+
+static const struct {
+    const char *name;
+    Pass *run;
+    int level; // The lowest optimisation level that runs it.
+} passes[] = {
+    {"lower", prepare_run, 0},
+    // The first run removes modules. Inlining kills closures, which frees the references that
+    // they captured, and the next run knows which functions are left with one caller.
+    {"simplify", simplify_run, 0},
+    {"promote-cells", promote_cells_run, 0},
+    {"simplify", simplify_run, 1},
+    {"promote-cells", promote_cells_run, 1},
+    // Closures that are only passed down dissolve here, before they would need an entry.
+    {"unbox", unbox_run, 1},
+    {"simplify", simplify_run, 2},
+    {"promote-cells", promote_cells_run, 2},
+    {"closure-entries", closure_entries_run, 0},
+    // One run for each layer of boxes: a tuple, a record in it, a float in that.
+    {"unbox", unbox_run, 1},
+    {"unbox", unbox_run, 1},
+    {"simplify", simplify_run, 1},
+    {"promote-cells", promote_cells_run, 1},
+    {"unbox", unbox_run, 1},
+    {"idle-regions", idle_regions_run, 1},
+    // The check must see allocations where they end up, and `any_element` before it expands.
+    {"sink-allocations", sink_allocations_run, 1},
+    {"zero-alloc", zero_alloc_run, 0},
+    {"expand", expand_run, 0},
+    {"safepoints", safepoints_run, 0},
+    {"keep-alive", keep_alive_run, 0},
+};
+
+static bool is_named(size_t pass, const char *name) {
+    return name && strcmp(passes[pass].name, name) == 0;
+}
+
+const char *pipeline_run(IrProgram *program, PassOptions options, const PipelineDebug *debug) {
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        if (passes[i].level > options.level || is_named(i, debug->skip)) continue;
+        passes[i].run(program, &options);
+        stopwatch_lap(debug->stopwatch, passes[i].name);
+        if (is_named(i, debug->dump_after)) {
+            text_printf(debug->log, "; after %s\n", passes[i].name);
+            ir_print_program(program, debug->log);
+        }
+        const char *problem = debug->verify ? ir_verify(program) : NULL;
+        if (problem) return arena_printf(program->arena, "after %s, %s", passes[i].name, problem);
+    }
+    return NULL;
+}

@@ -1,0 +1,80 @@
+// Safepoints: a stack check on every cycle of calls, and, in a program with threads, a poll in
+// every loop, so that no thread can hold up a collection. A program with one thread pays for none.
+
+#include "ir/builder.h"
+#include "ir/cfg.h"
+#include "passes/passes.h"
+
+typedef enum { UNSEEN, ON_PATH, FINISHED } Visit;
+
+typedef struct {
+    IrProgram *program;
+    Visit *visits; // By function.
+} Search;
+
+// The runtime's primitives that start threads all have this in their name.
+static bool starts_thread(const IrExternal *external) {
+    return strncmp(external->name->text, "oxrt_thread_", strlen("oxrt_thread_")) == 0;
+}
+
+static void check_cycles(Search *search, IrFunc *func);
+
+// Each cycle has a call through a closure, or one back to a function on the search's path.
+static bool may_close_cycle(Search *search, const IrCall *call) {
+    if (call->kind == CALL_CLOSURE) return call->next || search->program->has_threads;
+    if (call->kind == CALL_EXTERNAL) return false;
+    if (search->visits[call->func->id] == UNSEEN) check_cycles(search, call->func);
+    return search->visits[call->func->id] == ON_PATH;
+}
+
+// The check goes as late as it can, so that a base case does without.
+static void check_cycles(Search *search, IrFunc *func) {
+    search->visits[func->id] = ON_PATH;
+    IrBlock *place = NULL;
+    FOR_EACH (block, func->blocks)
+        if (block->exit.kind == EXIT_CALL && may_close_cycle(search, &block->exit.call))
+            place = place ? cfg_common_dominator(place, block) : block;
+    search->visits[func->id] = FINISHED;
+    if (!place) return;
+    while (place->loop) place = place->loop->dominator;
+    ir_insert(search->program, place, 0, OP_STACK_CHECK, (IrValues){0});
+}
+
+// Allocating on the heap reaches the runtime soon enough, and an inner loop polls for itself.
+static bool polls_anyway(const IrBlock *block) {
+    FOR_EACH (instr, block->instrs)
+        if (instr->op == OP_POLL || (instr->op == OP_ALLOC && instr->place == PLACE_HEAP))
+            return true;
+    return false;
+}
+
+static bool every_turn_polls(const IrBlock *header) {
+    FOR_EACH (from, header->predecessors) {
+        const IrBlock *block = from;
+        if (from->id < header->id) continue;
+        while (block != header && !polls_anyway(block)) block = block->dominator;
+        if (!polls_anyway(block)) return false;
+    }
+    return true;
+}
+
+static void poll_in_loops(IrProgram *program, const IrFunc *func) {
+    for (uint32_t i = func->blocks.count; i-- > 0;) {
+        IrBlock *block = func->blocks.items[i];
+        if (cfg_is_loop_header(block) && !every_turn_polls(block))
+            ir_insert(program, block, 0, OP_POLL, (IrValues){0});
+    }
+}
+
+void safepoints_run(IrProgram *program, const PassOptions *options) {
+    (void)options;
+    FOR_EACH (func, program->funcs)
+        FOR_EACH (block, func->blocks)
+            program->has_threads |=
+                ir_calls(block, CALL_EXTERNAL) && starts_thread(block->exit.call.external);
+    Search search = {program, NEW_ARRAY(program->arena, Visit, program->func_count)};
+    FOR_EACH (func, program->funcs) {
+        if (search.visits[func->id] == UNSEEN) check_cycles(&search, func);
+        if (program->has_threads) poll_in_loops(program, func);
+    }
+}
