@@ -15,12 +15,20 @@ typedef struct {
     const char *path;
 } LineDirective;
 
+// The stretch of text that a `[@warning "..."]` or `[@warnerror "..."]` attribute governs.
+typedef struct {
+    uint32_t start, end;
+    const char *specification;
+    bool about_errors;
+} WarningScope;
+
 struct Source {
     uint32_t id; // Counts from 1.
     const char *path;
     Slice text; // Followed by a zero byte.
     VEC(uint32_t) line_starts;
-    VEC(LineDirective) directives; // The lexer adds them, in order.
+    VEC(LineDirective) directives;    // The lexer adds them, in order.
+    VEC(WarningScope) warning_scopes; // The parser adds them.
 };
 
 typedef struct {

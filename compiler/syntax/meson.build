@@ -15,4 +15,5 @@ compiler_sources += files(
   'parse_type_decl.c',
   'parser.c',
   'template.c',
+  'warnings.c',
 )

@@ -72,6 +72,7 @@ static AstExpr *parse_function_cases(Parser *parser, AstFunction *function, Span
                     .function = function,
                     .attributes = parse_keyword_attributes(parser)};
     function->cases = parse_cases(parser);
+    add_warning_scopes(parser, expr.attributes, start);
     function->cases_span = since(parser, keyword);
     return make_expr(parser, expr, start);
 }
@@ -111,6 +112,7 @@ AstExpr *parse_fun(Parser *parser) {
     expect(parser, TOKEN_ARROW);
     AstExpr *expr = parse_function_body(parser, function, start);
     add_attributes(parser, &expr->attributes, attributes);
+    add_warning_scopes(parser, attributes, start);
     return expr;
 }
 
@@ -167,6 +169,7 @@ static AstBinding parse_attributed_binding(Parser *parser, AstAttributes leading
     add_attributes(parser, &binding.attributes, leading);
     parse_binding(parser, &binding);
     parse_attributes(parser, TOKEN_ITEM_ATTRIBUTE, &binding.attributes);
+    add_warning_scopes(parser, binding.attributes, start);
     binding.span = since(parser, start);
     return binding;
 }

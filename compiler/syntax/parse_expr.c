@@ -92,6 +92,7 @@ static AstExpr *parse_form(Parser *parser, AstExprKind kind,
     expr->kind = kind;
     expr->attributes = parse_keyword_attributes(parser);
     parse_rest(parser, expr);
+    add_warning_scopes(parser, expr->attributes, start);
     expr->span = since(parser, start);
     return expr;
 }
@@ -233,6 +234,7 @@ AstExprs parse_components(Parser *parser, AstExpr *first) {
 static AstExpr *parse_operation(Parser *parser, AstExpr *left, Level level) {
     if (level == LEVEL_ATTRIBUTE) {
         parse_attributes(parser, TOKEN_ATTRIBUTE, &left->attributes);
+        add_warning_scopes(parser, left->attributes, left->span);
         if (left->kind == AST_EXPR_IDENT) template_select_instance(parser, left);
         return left;
     }

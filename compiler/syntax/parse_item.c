@@ -91,6 +91,7 @@ static ModuleHead parse_module_head(Parser *parser) {
 static AstModuleBinding parse_module_binding(Parser *parser, ModuleHead head) {
     AstModule *module = parse_module_definition(parser);
     parse_attributes(parser, TOKEN_ITEM_ATTRIBUTE, &head.attributes);
+    add_warning_scopes(parser, head.attributes, head.start);
     return (AstModuleBinding){head.name, since(parser, head.start), module, head.attributes};
 }
 
@@ -167,6 +168,15 @@ static bool at_items_end(const Parser *parser) {
     return at(parser, TOKEN_END) || at(parser, TOKEN_END_OF_FILE);
 }
 
+// A floating attribute governs the rest of its structure.
+static void add_floating_warning_scopes(Parser *parser, AstStructure structure) {
+    for (uint32_t i = structure.items.count; i-- > 0;) {
+        AstItem *item = structure.items.items[i];
+        if (item->kind == AST_ITEM_ATTRIBUTE)
+            add_warning_scopes(parser, (AstAttributes){&item->attribute, 1, 1}, item->span);
+    }
+}
+
 // structure = {item | value-decls | ";;"}
 // An expression may stand only at the start and after ";;".
 AstStructure parse_structure(Parser *parser) {
@@ -185,6 +195,7 @@ AstStructure parse_structure(Parser *parser) {
         may_be_expr = separator;
         structure.span = since(parser, structure.span);
     }
+    add_floating_warning_scopes(parser, structure);
     return structure;
 }
 

@@ -269,3 +269,14 @@ AstAttributes parse_keyword_attributes(Parser *parser) {
 void add_attributes(Parser *parser, AstAttributes *attributes, AstAttributes more) {
     FOR_EACH (attribute, more) VEC_PUSH(parser->arena, attributes, attribute);
 }
+
+// Lets the attributes govern the warnings from `start` up to the last token read.
+void add_warning_scopes(Parser *parser, AstAttributes attributes, Span start) {
+    for (uint32_t i = attributes.count; i-- > 0;) {
+        AstAttribute attribute = attributes.items[i];
+        bool about_errors = symbol_is(attribute.name, "warnerror");
+        if (attribute.string.data && (about_errors || symbol_is(attribute.name, "warning")))
+            VEC_PUSH(parser->arena, &parser->source->warning_scopes,
+                     {start.start, since(parser, start).end, attribute.string.data, about_errors});
+    }
+}

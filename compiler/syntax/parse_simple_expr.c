@@ -116,6 +116,7 @@ static AstExpr *parse_block(Parser *parser) {
                         : parse_sequence(parser);
     expect_closer(parser, TOKEN_END, opener);
     add_attributes(parser, &expr->attributes, attributes);
+    add_warning_scopes(parser, attributes, opener->span);
     expr->span = since(parser, opener->span);
     return expr;
 }

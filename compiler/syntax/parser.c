@@ -35,7 +35,7 @@ static const char *unsupported_feature(const Parser *parser) {
 
 static const char *describe_next_token(const Parser *parser) {
     Span span = here(parser);
-    const char *text = parser->comp->sources.items[span.source - 1]->text.data + span.start;
+    const char *text = parser->source->text.data + span.start;
     int length = (int)(span.end - span.start);
     if (length == 0 || length > LONGEST_QUOTED_TOKEN || at(parser, TOKEN_CONSTANT))
         return token_names[parser->token->kind];
@@ -89,6 +89,7 @@ static Parser open_parser(Compilation *comp, Source *source, Arena *scratch) {
     Tokens tokens = lex_source(comp, source, scratch);
     return (Parser){.comp = comp,
                     .arena = &comp->arena,
+                    .source = source,
                     .tokens = tokens,
                     .token = tokens.items,
                     .failed = tokens.count == 0};

@@ -15,6 +15,7 @@ typedef struct TemplateVar TemplateVar;
 typedef struct {
     Compilation *comp;
     Arena *arena;
+    Source *source;
     Tokens tokens;
     const Token *token; // The next one.
     bool failed;
@@ -136,6 +137,7 @@ Symbol parse_attribute_name(Parser *parser);
 AstAttribute parse_attribute(Parser *parser);
 void parse_attributes(Parser *parser, TokenKind opener, AstAttributes *attributes);
 AstAttributes parse_keyword_attributes(Parser *parser);
+void add_warning_scopes(Parser *parser, AstAttributes attributes, Span start);
 void add_attributes(Parser *parser, AstAttributes *attributes, AstAttributes more);
 
 // parse_mode.c: modes, modalities and kinds.
