@@ -1,0 +1,254 @@
+(** What every program starts with. This module is opened in each unit. *)
+
+@@ portable
+
+external raise : ('a : any). exn -> 'a = "%raise"
+external raise_notrace : ('a : any). exn -> 'a = "%raise_notrace"
+val invalid_arg : string -> 'a
+val failwith : string -> 'a
+
+exception Exit
+exception Match_failure of (string * int * int)
+exception Assert_failure of (string * int * int)
+exception Invalid_argument of string
+exception Failure of string
+exception Not_found
+exception Out_of_memory
+exception Stack_overflow
+exception Sys_error of string
+exception End_of_file
+exception Division_by_zero
+exception Sys_blocked_io
+exception Undefined_recursive_module of (string * int * int)
+
+external ( = ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%equal"
+external ( <> ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%notequal"
+external ( < ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%lessthan"
+external ( > ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%greaterthan"
+external ( <= ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%lessequal"
+external ( >= ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%greaterequal"
+external compare : ('a[@local_opt]) -> ('a[@local_opt]) -> int = "%compare"
+val min : 'a -> 'a -> 'a
+val max : 'a -> 'a -> 'a
+external ( == ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%eq"
+external ( != ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%noteq"
+external not : bool -> bool = "%boolnot"
+external ( && ) : bool -> bool -> bool = "%sequand"
+external ( || ) : bool -> bool -> bool = "%sequor"
+external __LOC__ : string = "%loc_LOC"
+external __FILE__ : string = "%loc_FILE"
+external __LINE__ : int = "%loc_LINE"
+external __MODULE__ : string = "%loc_MODULE"
+external __POS__ : string * int * int * int = "%loc_POS"
+external __FUNCTION__ : string = "%loc_FUNCTION"
+external __LOC_OF__ : 'a -> string * 'a = "%loc_LOC"
+external __LINE_OF__ : 'a -> int * 'a = "%loc_LINE"
+external __POS_OF__ : 'a -> (string * int * int * int) * 'a = "%loc_POS"
+external ( |> ) : 'a -> ('a -> 'b) -> 'b = "%revapply"
+external ( @@ ) : ('a -> 'b) -> 'a -> 'b = "%apply"
+external ( ~- ) : int -> int = "%negint"
+external ( ~+ ) : int -> int = "%identity"
+external succ : int -> int = "%succint"
+external pred : int -> int = "%predint"
+external ( + ) : int -> int -> int = "%addint"
+external ( - ) : int -> int -> int = "%subint"
+external ( * ) : int -> int -> int = "%mulint"
+external ( / ) : int -> int -> int = "%divint"
+external ( mod ) : int -> int -> int = "%modint"
+val abs : int -> int
+val max_int : int
+val min_int : int
+external ( land ) : int -> int -> int = "%andint"
+external ( lor ) : int -> int -> int = "%orint"
+external ( lxor ) : int -> int -> int = "%xorint"
+val lnot : int -> int
+external ( lsl ) : int -> int -> int = "%lslint"
+external ( lsr ) : int -> int -> int = "%lsrint"
+external ( asr ) : int -> int -> int = "%asrint"
+external ( ~-. ) : float @ local -> float = "%negfloat"
+external ( ~+. ) : (float[@local_opt]) -> (float[@local_opt]) = "%identity"
+external ( +. ) : float @ local -> float @ local -> float = "%addfloat"
+external ( -. ) : float @ local -> float @ local -> float = "%subfloat"
+external ( *. ) : float @ local -> float @ local -> float = "%mulfloat"
+external ( /. ) : float @ local -> float @ local -> float = "%divfloat"
+val ( ** ) : float -> float -> float
+val sqrt : float -> float
+val exp : float -> float
+val log : float -> float
+val log10 : float -> float
+val expm1 : float -> float
+val log1p : float -> float
+val cos : float -> float
+val sin : float -> float
+val tan : float -> float
+val acos : float -> float
+val asin : float -> float
+val atan : float -> float
+val atan2 : float -> float -> float
+val hypot : float -> float -> float
+val cosh : float -> float
+val sinh : float -> float
+val tanh : float -> float
+val acosh : float -> float
+val asinh : float -> float
+val atanh : float -> float
+val ceil : float -> float
+val floor : float -> float
+external abs_float : float @ local -> float = "%absfloat"
+val copysign : float -> float -> float
+val mod_float : float -> float -> float
+val frexp : float -> float * int
+val ldexp : float -> int -> float
+val modf : float -> float * float
+external float : int -> float = "%floatofint"
+external float_of_int : int -> float = "%floatofint"
+external truncate : float @ local -> int = "%intoffloat"
+external int_of_float : float @ local -> int = "%intoffloat"
+val infinity : float
+val neg_infinity : float
+val nan : float
+val max_float : float
+val min_float : float
+val epsilon_float : float
+
+type fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
+
+val classify_float : float -> fpclass
+val ( ^ ) : string -> string -> string
+external int_of_char : char -> int = "%identity"
+val char_of_int : int -> char
+external ignore : ('a[@local_opt]) -> unit = "%ignore"
+val string_of_bool : bool -> string
+val bool_of_string_opt : string -> bool option
+val bool_of_string : string -> bool
+val string_of_int : int -> string
+val int_of_string_opt : string -> int option
+val int_of_string : string -> int
+val string_of_float : float -> string
+val float_of_string_opt : string -> float option
+val float_of_string : string -> float
+external fst : ('a * 'b[@local_opt]) -> ('a[@local_opt]) = "%field0"
+external snd : ('a * 'b[@local_opt]) -> ('b[@local_opt]) = "%field1"
+val ( @ ) : 'a list -> 'a list -> 'a list
+
+type in_channel : value mod portable contended
+type out_channel : value mod portable contended
+
+val stdin : in_channel
+val stdout : out_channel
+val stderr : out_channel
+val print_char : char -> unit
+val print_string : string -> unit
+val print_bytes : bytes -> unit
+val print_int : int -> unit
+val print_float : float -> unit
+val print_endline : string -> unit
+val print_newline : unit -> unit
+val prerr_char : char -> unit
+val prerr_string : string -> unit
+val prerr_bytes : bytes -> unit
+val prerr_int : int -> unit
+val prerr_float : float -> unit
+val prerr_endline : string -> unit
+val prerr_newline : unit -> unit
+val read_line : unit -> string
+val read_int_opt : unit -> int option
+val read_int : unit -> int
+val read_float_opt : unit -> float option
+val read_float : unit -> float
+
+type open_flag =
+  | Open_rdonly
+  | Open_wronly
+  | Open_append
+  | Open_creat
+  | Open_trunc
+  | Open_excl
+  | Open_binary
+  | Open_text
+  | Open_nonblock
+
+val open_out : string -> out_channel
+val open_out_bin : string -> out_channel
+val open_out_gen : open_flag list -> int -> string -> out_channel
+val flush : out_channel -> unit
+val flush_all : unit -> unit
+val output_char : out_channel -> char -> unit
+val output_string : out_channel -> string -> unit
+val output_bytes : out_channel -> bytes -> unit
+val output : out_channel -> bytes -> int -> int -> unit
+val output_substring : out_channel -> string -> int -> int -> unit
+val output_byte : out_channel -> int -> unit
+val output_binary_int : out_channel -> int -> unit
+val output_value : out_channel -> 'a -> unit
+val seek_out : out_channel -> int -> unit
+val pos_out : out_channel -> int
+val out_channel_length : out_channel -> int
+val close_out : out_channel -> unit
+val close_out_noerr : out_channel -> unit
+val set_binary_mode_out : out_channel -> bool -> unit
+val open_in : string -> in_channel
+val open_in_bin : string -> in_channel
+val open_in_gen : open_flag list -> int -> string -> in_channel
+val input_char : in_channel -> char
+val input_line : in_channel -> string
+val input : in_channel -> bytes -> int -> int -> int
+val really_input : in_channel -> bytes -> int -> int -> unit
+val really_input_string : in_channel -> int -> string
+val input_byte : in_channel -> int
+val input_binary_int : in_channel -> int
+val input_value : in_channel -> 'a
+val seek_in : in_channel -> int -> unit
+val pos_in : in_channel -> int
+val in_channel_length : in_channel -> int
+val close_in : in_channel -> unit
+val close_in_noerr : in_channel -> unit
+val set_binary_mode_in : in_channel -> bool -> unit
+
+module LargeFile : sig
+  val seek_out : out_channel -> int64 -> unit
+  val pos_out : out_channel -> int64
+  val out_channel_length : out_channel -> int64
+  val seek_in : in_channel -> int64 -> unit
+  val pos_in : in_channel -> int64
+  val in_channel_length : in_channel -> int64
+end
+
+type ('a : value_or_null) ref = { mutable contents : 'a }
+
+external ref : 'a -> ('a ref[@local_opt]) = "%makemutable"
+external ( ! ) : ('a ref[@local_opt]) -> 'a = "%field0"
+external ( := ) : ('a ref[@local_opt]) -> 'a -> unit = "%setfield0"
+external incr : (int ref[@local_opt]) -> unit = "%incr"
+external decr : (int ref[@local_opt]) -> unit = "%decr"
+
+type ('a, 'b) result = Ok of 'a | Error of 'b
+type nonrec ('a, 'b, 'c, 'd, 'e, 'f) format6 = ('a, 'b, 'c, 'd, 'e, 'f) format6
+type ('a, 'b, 'c, 'd) format4 = ('a, 'b, 'c, 'c, 'c, 'd) format6
+type ('a, 'b, 'c) format = ('a, 'b, 'c, 'c) format4
+
+val string_of_format : ('a, 'b, 'c, 'd, 'e, 'f) format6 -> string
+external format_of_string : ('a, 'b, 'c, 'd, 'e, 'f) format6 -> ('a, 'b, 'c, 'd, 'e, 'f) format6
+  = "%identity"
+val ( ^^ ) : ('a, 'b, 'c, 'd, 'e, 'f) format6 -> ('f, 'b, 'c, 'e, 'g, 'h) format6 ->
+  ('a, 'b, 'c, 'd, 'g, 'h) format6
+val exit : int -> 'a
+val at_exit : (unit -> unit) -> unit
+val valid_float_lexem : string -> string
+val unsafe_really_input : in_channel -> bytes -> int -> int -> unit
+val do_at_exit : unit -> unit
+
+(** For the compiler and the other units of the library. *)
+module Internal : sig
+  exception Undefined
+
+  val force : 'a lazy_t -> 'a
+  val hash : 'a -> int
+  val seeded_hash : int -> 'a -> int
+
+  (** How deep a function may recurse on a list, even on a small stack. *)
+  val recursion_limit : int
+
+  (** [check_range caller start count length] raises [Invalid_argument caller] on a bad range. *)
+  val check_range : string -> int -> int -> int -> unit
+end
