@@ -1,0 +1,12 @@
+// Arrays with elements of any layout. An unboxed element is its flat words, one after another.
+// Nothing here checks bounds.
+#pragma once
+
+#include "lower/repr.h"
+
+// `words` are those of all the elements.
+IrValue *array_new(Frame *frame, const Repr *element, IrPlace place, IrValues words);
+IrValue *array_make(Frame *frame, const Repr *element, IrValue *length, IrValues initial);
+IrValue *array_length(Frame *frame, const Repr *element, IrValue *array);
+IrValues array_get(Frame *frame, const Repr *element, IrValue *array, IrValue *index);
+void array_set(Frame *frame, const Repr *element, IrValue *array, IrValue *index, IrValues words);
