@@ -1,4 +1,4 @@
-// The table of `%` primitives, and of the C functions that need no call.
+// The table of `%` primitives.
 #include "lower/builtin.h"
 #include "oxrt/abi.h"
 
@@ -38,13 +38,12 @@
 #define BOXED_INTEGER(name, type)                                                                  \
     INTEGER("%" name "_", "", type),                                                               \
     TEST("%" name "_compare", OP_COMPARE, type),                                                   \
-    TEST("caml_" name "_compare", OP_COMPARE, type),                                               \
     CONVERT("%box_" name, type, type),                                                             \
     CONVERT("%unbox_" name, type, type),                                                           \
     CONVERT("%" name "_of_int", INT, type),                                                        \
     CONVERT("%" name "_to_int", type, INT),                                                        \
-    CONVERT("caml_" name "_of_float", SHAPE_FLOAT, type),                                          \
-    CONVERT("caml_" name "_to_float", type, SHAPE_FLOAT)
+    CONVERT("%" name "_of_float", SHAPE_FLOAT, type),                                              \
+    CONVERT("%" name "_to_float", type, SHAPE_FLOAT)
 
 #define ARRAY(name, type)                                                                          \
     {name "_length", 1, expand_array_length, .shape = type},                                       \
@@ -146,6 +145,8 @@ static const Builtin builtins[] = {
 
     FLOAT("%negfloat", 1, OP_NEGATE),
     FLOAT("%absfloat", 1, OP_ABS),
+    FLOAT("%truncfloat", 1, OP_TRUNC),
+    FLOAT("%fmafloat", 3, OP_FMA),
     FLOAT("%addfloat", 2, OP_ADD),
     FLOAT("%subfloat", 2, OP_SUB),
     FLOAT("%mulfloat", 2, OP_MUL),
@@ -157,10 +158,10 @@ static const Builtin builtins[] = {
     CONVERT("%unbox_float", SHAPE_FLOAT, SHAPE_FLOAT),
     CONVERT("%floatofint", INT, SHAPE_FLOAT),
     CONVERT("%intoffloat", SHAPE_FLOAT, INT),
-    FLOAT_BITS("caml_int64_bits_of_float", OP_BITCAST, SHAPE_FLOAT, SHAPE_INT64),
-    FLOAT_BITS("caml_int64_float_of_bits", OP_BITCAST, SHAPE_INT64, SHAPE_FLOAT),
-    FLOAT_BITS("caml_int32_bits_of_float", OP_NARROW, SHAPE_FLOAT, SHAPE_INT32),
-    FLOAT_BITS("caml_int32_float_of_bits", OP_WIDEN, SHAPE_INT32, SHAPE_FLOAT),
+    FLOAT_BITS("%int64_bits_of_float", OP_BITCAST, SHAPE_FLOAT, SHAPE_INT64),
+    FLOAT_BITS("%int64_float_of_bits", OP_BITCAST, SHAPE_INT64, SHAPE_FLOAT),
+    FLOAT_BITS("%int32_bits_of_float", OP_NARROW, SHAPE_FLOAT, SHAPE_INT32),
+    FLOAT_BITS("%int32_float_of_bits", OP_WIDEN, SHAPE_INT32, SHAPE_FLOAT),
 
     {"%makeblock", 1, expand_make_block, .number = false},
     {"%makemutable", 1, expand_make_block, .number = true},

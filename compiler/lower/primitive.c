@@ -117,8 +117,8 @@ IrValues primitive_apply(PrimitiveCall *call) {
     Frame *frame = call->frame;
     frame->b.span = call->span;
     call->builtin = builtin_find(frame->lowerer, call->primitive);
-    bool is_external = !call->builtin && call->primitive->name->text[0] != '%';
-    IrValues result = is_external ? call_external(call) : expand_builtin(call);
+    IrValues result =
+        call->primitive->name->text[0] != '%' ? call_external(call) : expand_builtin(call);
     if (ir_values_fit(result, call->result->words)) return result;
     return undefined_values(frame->b.program, call->result->words);
 }
