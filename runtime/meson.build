@@ -1,10 +1,20 @@
 # What compiled programs link. Programs are not position-independent, so neither is this.
 runtime_include = include_directories('include', '.')
 runtime_c_args = ['-fno-pie', '-ftls-model=local-exec', '-ffunction-sections', '-fdata-sections',
-  '-fno-strict-aliasing', '-fno-stack-protector', '-fcf-protection=none']
+  '-mpopcnt', '-fno-strict-aliasing', '-fno-stack-protector', '-fcf-protection=none']
 runtime_link_args = ['-no-pie', '-Wl,--gc-sections']
 
-runtime_sources = files('main.c')
+# The core is apart from the primitives so that its tests can build it with sanitizers.
+runtime_core_sources = files(
+  'alloc.c', 'apply.c', 'callback.c', 'entry.S', 'fail.c', 'startup.c',
+  'base/base.c', 'base/os.c', 'base/settings.c',
+  'gc/allocate.c', 'gc/barrier.c', 'gc/collect.c', 'gc/control.c', 'gc/ephemeron.c',
+  'gc/finalise.c', 'gc/heap.c', 'gc/major.c', 'gc/minor.c', 'gc/nursery.c', 'gc/old_space.c',
+  'gc/pages.c', 'gc/roots.c', 'gc/stats.c', 'gc/team.c', 'gc/verify.c',
+  'sched/domain.c', 'sched/effect.c', 'sched/fiber.c', 'sched/fork_join.c', 'sched/lock.c',
+  'sched/spawn.c', 'sched/thread.c', 'sched/world.c')
+
+runtime_sources = runtime_core_sources + files('main.c')
 subdir('prims')
 
 oxrt = static_library('oxrt', runtime_sources,

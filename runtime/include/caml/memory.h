@@ -81,7 +81,7 @@ void oxrt_remember_values(value *slots, mlsize_t count);
 void caml_register_global_root(value *root);
 void caml_remove_global_root(value *root);
 
-// The same, but cheaper, for a variable that changes only through the third function.
+// The same, for a variable that changes only through the third function.
 void caml_register_generational_global_root(value *root);
 void caml_remove_generational_global_root(value *root);
 void caml_modify_generational_global_root(value *root, value stored);

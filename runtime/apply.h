@@ -1,0 +1,8 @@
+// Applying closures from C, and to the wrong number of arguments.
+#pragma once
+
+#include "base/base.h"
+
+// Applies the closure to values on the current fiber. It returns an exception as an exception
+// result, and lets effects pass.
+value oxrt_apply_catching(value closure, size_t count, const value *arguments);

@@ -1,0 +1,296 @@
+// The entry points whose conventions C cannot express. oxrt/abi.h and entry.h describe them.
+#include "offsets.h"
+
+#define ABI(offset) %fs:oxrt_thread@tpoff + offset
+
+.macro FUNCTION name
+    .section .text.\name, "ax", @progbits
+    .globl \name
+    .type \name, @function
+    .p2align 4
+\name:
+    .cfi_startproc
+.endm
+
+.macro END name
+    .cfi_endproc
+    .size \name, . - \name
+.endm
+
+.macro SAVE operands:vararg
+    .irp operand, \operands
+    pushq \operand
+    .cfi_adjust_cfa_offset 8
+    .endr
+.endm
+
+.macro RESTORE registers:vararg
+    .irp register, \registers
+    popq \register
+    .cfi_adjust_cfa_offset -8
+    .endr
+.endm
+
+.macro GROW_STACK bytes
+    sub $\bytes, %rsp
+    .cfi_adjust_cfa_offset \bytes
+.endm
+
+.macro SAVE_C_REGISTERS
+    SAVE %rbp, %rbx, %r12, %r13, %r14, %r15
+.endm
+
+.macro RESTORE_C_REGISTERS
+    RESTORE %r15, %r14, %r13, %r12, %rbx, %rbp
+.endm
+
+// Applies a macro to each of a closure's argument registers and its place in `arguments`.
+.macro EACH_ARGUMENT action
+    .set place, ABI_ARGUMENTS
+    .irp register, %r13, %r14, %r15, %rdi, %rsi, %rdx, %rcx, %r8, %r9, %r11
+    \action \register
+    .set place, place + 8
+    .endr
+.endm
+
+.macro STORE_ARGUMENT register
+    mov \register, ABI(place)
+.endm
+
+.macro LOAD_ARGUMENT register
+    mov ABI(place), \register
+.endm
+
+#define VECTOR_NUMBERS 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+
+// Calls the C function in r11, and returns its result in r11. All other registers survive. C's
+// callee-saved ones reach the stack if the thread stops.
+FUNCTION oxrt_call_preserving
+    SAVE %rbp
+    .cfi_rel_offset %rbp, 0
+    mov %rsp, %rbp
+    .cfi_def_cfa_register %rbp
+    .irp register, %rax, %rcx, %rdx, %rsi, %rdi, %r8, %r9, %r10
+    push \register
+    .endr
+    sub $16 * 32, %rsp
+    and $-32, %rsp
+    cmpb $0, oxrt_has_avx(%rip)
+    je 1f
+    .irp n, VECTOR_NUMBERS
+    vmovdqa %ymm\n, \n * 32(%rsp)
+    .endr
+    vzeroupper
+    call *%r11
+    .irp n, VECTOR_NUMBERS
+    vmovdqa \n * 32(%rsp), %ymm\n
+    .endr
+    jmp 2f
+1:  .irp n, VECTOR_NUMBERS
+    movaps %xmm\n, \n * 32(%rsp)
+    .endr
+    call *%r11
+    .irp n, VECTOR_NUMBERS
+    movaps \n * 32(%rsp), %xmm\n
+    .endr
+2:  mov %rax, %r11
+    lea -8 * 8(%rbp), %rsp
+    .irp register, %r10, %r9, %r8, %rdi, %rsi, %rdx, %rcx, %rax, %rbp
+    pop \register
+    .endr
+    .cfi_def_cfa %rsp, 8
+    ret
+END oxrt_call_preserving
+
+.macro SLOW_ALLOCATOR name, handler
+FUNCTION \name
+    lea \handler(%rip), %r11
+    call oxrt_call_preserving
+    mov %r11, %rax
+    ret
+END \name
+.endm
+
+.macro JUMP_PRESERVING handler
+    lea \handler(%rip), %r11
+    jmp oxrt_call_preserving
+.endm
+
+SLOW_ALLOCATOR oxrt_heap_slow, oxrt_heap_exhausted
+SLOW_ALLOCATOR oxrt_region_slow, oxrt_region_exhausted
+
+FUNCTION oxrt_poll
+    JUMP_PRESERVING oxrt_handle_poll
+END oxrt_poll
+
+FUNCTION oxrt_stack_check
+    JUMP_PRESERVING oxrt_handle_stack_check
+END oxrt_stack_check
+
+// The common cases of oxrt_remember_slot in gc/barrier.c.
+FUNCTION oxrt_remember
+    mov %rdi, %r11
+    sub oxrt_heap + HEAP_OLD_START(%rip), %r11
+    cmp oxrt_heap + HEAP_OLD_SIZE(%rip), %r11
+    jae .Lnot_old
+    SAVE %rax, %rcx, %rdx
+    shr $3, %r11
+    xor %ecx, %ecx
+    bts %r11, %rcx                      // The slot's bit,
+    shr $6, %r11                        // in this card.
+    mov oxrt_heap + HEAP_REMEMBERED(%rip), %rax
+    mov (%rax, %r11, 8), %rdx
+    test %rcx, %rdx
+    jnz .Lremembered
+    test %rdx, %rdx
+    jnz .Lcard_listed
+    mov %fs:oxrt_self@tpoff, %rax
+    mov THREAD_CARD_COUNT(%rax), %rdx
+    cmp THREAD_CARD_CAPACITY(%rax), %rdx
+    je .Llist_full
+    incq THREAD_CARD_COUNT(%rax)
+    mov THREAD_CARD_ITEMS(%rax), %rax
+    mov %r11, (%rax, %rdx, 8)
+    mov oxrt_heap + HEAP_REMEMBERED(%rip), %rax
+.Lcard_listed:
+    cmpb $0, oxrt_multithreaded(%rip)
+    jne .Lshared
+    or %rcx, (%rax, %r11, 8)
+.Lremembered:
+    .cfi_remember_state
+    RESTORE %rdx, %rcx, %rax
+    ret
+    .cfi_restore_state
+.Lshared:
+    lock or %rcx, (%rax, %r11, 8)
+    jmp .Lremembered
+.Llist_full:
+    RESTORE %rdx, %rcx, %rax
+.Lslow:
+    JUMP_PRESERVING oxrt_remember_slow
+.Lnot_old:                              // Above its watermark, a region is scanned anyway.
+    cmp ABI(ABI_REGION_WATERMARK), %rdi
+    jb .Lslow
+    cmp ABI(ABI_REGION_NEXT), %rdi
+    jae .Lslow
+    ret
+END oxrt_remember
+
+// A handler frame holds the previous handler, the region's mark, rbp and the return address.
+FUNCTION oxrt_try
+    mov ABI(ABI_REGION_NEXT), %r10
+    mov ABI(ABI_HANDLER), %rax
+    SAVE %rbp, %r10, %rax
+    mov %rsp, ABI(ABI_HANDLER)
+    call *ABI(ABI_TRY_TARGET)
+    RESTORE %r10
+    mov %r10, ABI(ABI_HANDLER)
+    GROW_STACK -16
+    ret
+END oxrt_try
+
+FUNCTION oxrt_raise_from_c
+    mov %rdi, %r12
+    jmp oxrt_raise
+END oxrt_raise_from_c
+
+// It ends with a jump, because a return from here would always be mispredicted.
+FUNCTION oxrt_raise
+    mov %r12, ABI(ABI_EXCEPTION)
+    mov ABI(ABI_HANDLER), %rsp
+    .cfi_def_cfa_offset 32
+    RESTORE %rax, %rcx, %rbp
+    mov %rax, ABI(ABI_HANDLER)
+    mov ABI(ABI_REGION_NEXT), %rax
+    sub %rcx, %rax
+    jz 1f
+    add %rax, ABI(ABI_REGION_RELEASED)
+    mov %rcx, ABI(ABI_REGION_NEXT)
+    cmp ABI(ABI_REGION_WATERMARK), %rcx
+    jae 1f
+    mov %rcx, ABI(ABI_REGION_WATERMARK)
+1:  RESTORE %r10
+    jmp *%r10
+END oxrt_raise
+
+// Hands the closure and its arguments to a C function, which returns a Resolution (apply.c).
+.macro RESOLVING_CODE name, resolver
+FUNCTION \name
+    EACH_ARGUMENT STORE_ARGUMENT
+    mov %r12, %rdi
+    GROW_STACK 8
+    call \resolver
+    GROW_STACK -8
+    test %rdx, %rdx
+    jnz 1f
+    ret
+1:  mov %rax, %r12
+    mov %rdx, %rax
+    EACH_ARGUMENT LOAD_ARGUMENT
+    jmp *%rax
+END \name
+.endm
+
+RESOLVING_CODE oxrt_apply_slow, oxrt_resolve_application
+RESOLVING_CODE oxrt_partial_code, oxrt_resolve_partial
+
+FUNCTION oxrt_enter_ocaml
+    SAVE_C_REGISTERS
+    GROW_STACK 8
+    mov %rdi, %r12
+    mov %rsi, %rax
+    EACH_ARGUMENT LOAD_ARGUMENT
+    call *%rax
+    GROW_STACK -8
+    RESTORE_C_REGISTERS
+    ret
+END oxrt_enter_ocaml
+
+FUNCTION caml_enter_blocking_section
+    SAVE_C_REGISTERS
+    mov %rsp, %rdi
+    GROW_STACK 8
+    call oxrt_world_stop_here
+    GROW_STACK -56
+    ret
+END caml_enter_blocking_section
+
+FUNCTION oxrt_switch_stack
+    SAVE_C_REGISTERS
+    mov %rsp, (%rdi)
+    mov %rsi, %rsp
+    mov %rdx, %rax
+    RESTORE_C_REGISTERS
+    ret
+END oxrt_switch_stack
+
+FUNCTION oxrt_fiber_start
+    .cfi_undefined %rip
+    mov %rax, %rdi
+    call *%rbx
+    ud2
+END oxrt_fiber_start
+
+// A constructor is a block with the object tag: its name, a padded string, then its integer.
+.set unique_integer, 0
+.macro EXCEPTION name
+    .set unique_integer, unique_integer - 1
+    .section .rodata.oxrt_exception_\name, "a", @progbits
+    .p2align 3
+    .quad (3f - 1f) / 8 << 10 | 252
+1:  .ascii "\name"
+2:  .fill 7 - (2b - 1b) % 8, 1, 0
+    .byte 7 - (2b - 1b) % 8
+3:  .quad 2 << 10 | 248
+    .globl oxrt_exception_\name
+oxrt_exception_\name:
+    .quad 1b, 2 * unique_integer + 1
+.endm
+
+.irp name, Out_of_memory, Sys_error, Failure, Invalid_argument, End_of_file, Division_by_zero, \
+    Not_found, Match_failure, Stack_overflow, Sys_blocked_io, Assert_failure, \
+    Undefined_recursive_module
+EXCEPTION \name
+.endr
+
+.section .note.GNU-stack, "", @progbits

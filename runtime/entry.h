@@ -1,0 +1,29 @@
+// What C uses from entry.S.
+#pragma once
+
+#include "base/base.h"
+
+// Code in the OCaml convention. C may only take its address.
+typedef void OcamlCode(void);
+OcamlCode oxrt_try, oxrt_apply_slow, oxrt_partial_code;
+
+// Calls `code` with the closure, and with the words in `oxrt_thread.arguments`.
+value oxrt_enter_ocaml(value closure, OcamlCode *code);
+
+// Cuts the stack back to the innermost oxrt_try, which must exist.
+CAMLnoret void oxrt_raise_from_c(value exception);
+
+// Whether there are ymm registers to save. Set at start-up.
+extern bool oxrt_has_avx;
+
+// The top of a stack that is not running.
+typedef struct {
+    uintptr_t r15, r14, r13, r12, rbx, rbp;
+    void (*return_address)(void);
+} SwitchFrame;
+
+// Saves the stack pointer in `*from`, and returns `message` from the call that saved `to`.
+uintptr_t oxrt_switch_stack(uintptr_t **from, uintptr_t *to, uintptr_t message);
+
+// A new fiber's first return address. It calls the function in rbx with the message.
+void oxrt_fiber_start(void);

@@ -1,0 +1,68 @@
+// The primitives behind Gc. The enumerations follow the library's variant types.
+#include "base/settings.h"
+#include "gc/collect.h"
+#include "gc/old_space.h"
+#include "gc/stats.h"
+#include "sched/thread.h"
+
+#include <caml/threads.h>
+
+typedef enum {
+    FIGURE_MINOR_WORDS,
+    FIGURE_PROMOTED_WORDS,
+    FIGURE_MAJOR_WORDS,
+    FIGURE_MINOR_COLLECTIONS,
+    FIGURE_MAJOR_COLLECTIONS,
+    FIGURE_HEAP_WORDS,
+    FIGURE_LIVE_WORDS,
+    FIGURE_NURSERY_WORDS,
+    FIGURE_NURSERY_FREE_WORDS,
+    FIGURE_SPACE_OVERHEAD,
+    FIGURE_STACK_WORDS,
+} Figure;
+
+typedef enum { SETTING_NURSERY_WORDS, SETTING_SPACE_OVERHEAD, SETTING_STACK_WORDS } Setting;
+
+static uint64_t read_figure(Figure figure) {
+    const CollectorTotals *totals = &oxrt_collector_totals;
+    OldUsage usage = oxrt_old_usage();
+    size_t fixed_nursery = oxrt_settings.nursery_bytes;
+    switch (figure) {
+    case FIGURE_MINOR_WORDS: return oxrt_stats_allocated().young_bytes / WORD_BYTES;
+    case FIGURE_PROMOTED_WORDS: return totals->promoted_bytes / WORD_BYTES;
+    case FIGURE_MAJOR_WORDS:
+        return (oxrt_stats_allocated().old_bytes + totals->promoted_bytes) / WORD_BYTES;
+    case FIGURE_MINOR_COLLECTIONS: return totals->minor_collections;
+    case FIGURE_MAJOR_COLLECTIONS: return totals->major_collections;
+    case FIGURE_HEAP_WORDS: return usage.page_bytes / WORD_BYTES;
+    case FIGURE_LIVE_WORDS: return (usage.live_bytes + usage.claimed_bytes) / WORD_BYTES;
+    case FIGURE_NURSERY_WORDS:
+        return (fixed_nursery ? fixed_nursery : totals->nursery_bytes) / WORD_BYTES;
+    case FIGURE_NURSERY_FREE_WORDS: return oxrt_nursery_unclaimed_bytes() / WORD_BYTES;
+    case FIGURE_SPACE_OVERHEAD: return oxrt_settings.space_overhead;
+    case FIGURE_STACK_WORDS: return oxrt_settings.stack_bytes / WORD_BYTES;
+    }
+    __builtin_unreachable();
+}
+
+value oxrt_gc_figure(value figure) {
+    return Val_long(read_figure(Int_val(figure)));
+}
+
+// Threads take up a new stack limit at their next poll.
+value oxrt_gc_set(value setting, value number) {
+    size_t amount = Long_val(number) < 0 ? 0 : Long_val(number);
+    switch ((Setting)Int_val(setting)) {
+    case SETTING_NURSERY_WORDS: oxrt_settings_set_nursery_words(amount); break;
+    case SETTING_SPACE_OVERHEAD: oxrt_settings_set_space_overhead(amount); break;
+    case SETTING_STACK_WORDS: oxrt_settings_set_stack_words(amount); break;
+    }
+    thread_request_poll(oxrt_self);
+    return Val_unit;
+}
+
+value oxrt_gc_collect(value kind) {
+    oxrt_collect(Int_val(kind));
+    caml_process_pending_actions();
+    return Val_unit;
+}

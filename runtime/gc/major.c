@@ -1,0 +1,138 @@
+// A work item is a marked block whose fields are yet to be marked. An odd item is a slot's address
+// plus one, and stands for the rest of a long block.
+#include "gc/major.h"
+
+#include "gc/ephemeron.h"
+#include "gc/finalise.h"
+#include "gc/minor.h"
+#include "gc/roots.h"
+#include "gc/team.h"
+
+enum {
+    MAX_SLOTS_PER_ITEM = Max_young_wosize, // So only an old block is ever split.
+    PREFETCH_DISTANCE = 16, // Items wait in a queue this long while their memory is fetched.
+};
+
+// Copies of what the inner loop would otherwise load again after each store.
+typedef struct {
+    Space old;
+    uint64_t *marks;
+    uintptr_t *top;
+} Marker;
+
+// Relaxed order is enough, since marking changes nothing that another marker reads.
+ALWAYS_INLINE void mark(Marker *marker, value v, bool shared) {
+    if (!space_holds(marker->old, v)) return;
+    size_t index = space_word_index(marker->old, block_address(v));
+    uint64_t *word = &marker->marks[index / WORD_BITS], mask = bitmap_mask(index);
+    uint64_t bits = __atomic_load_n(word, __ATOMIC_RELAXED);
+    if (bits & mask) return;
+    if (!shared)
+        *word = bits | mask;
+    else if (__atomic_fetch_or(word, mask, __ATOMIC_RELAXED) & mask)
+        return;
+    *marker->top++ = v;
+}
+
+ALWAYS_INLINE void scan_item(Tracer *tracer, Marker *marker, uintptr_t item, bool shared) {
+    value block = UNLIKELY(item & 1) ? oxrt_old_find(item) : (value)item;
+    header_t header = Hd_val(block);
+    if (UNLIKELY(Tag_hd(header) == Cont_tag)) words_push(&tracer->continuations, block);
+    const value *start = (value *)(item & ~(uintptr_t)1);
+    const value *end = &Field(block, scanned_words(header));
+    if (UNLIKELY(end - start > MAX_SLOTS_PER_ITEM)) {
+        end = start + MAX_SLOTS_PER_ITEM;
+        *marker->top++ = (uintptr_t)end + 1;
+    }
+    while (end != start) mark(marker, *--end, shared);
+}
+
+ALWAYS_INLINE void mark_some(Tracer *tracer, bool shared) {
+    words_reserve(&tracer->work, (size_t)TRACE_STEP_ITEMS * (MAX_SLOTS_PER_ITEM + 1));
+    uintptr_t *bottom = tracer->work.items, queue[PREFETCH_DISTANCE];
+    Marker marker = {oxrt_heap.old, oxrt_old_marks, bottom + tracer->work.count};
+    size_t entered = 0;
+    for (size_t left = 0; left < TRACE_STEP_ITEMS; left++) {
+        while (marker.top != bottom && entered - left < PREFETCH_DISTANCE) {
+            uintptr_t item = queue[entered++ % PREFETCH_DISTANCE] = *--marker.top;
+            __builtin_prefetch((void *)(item - WORD_BYTES));
+        }
+        if (left == entered) break;
+        scan_item(tracer, &marker, queue[left % PREFETCH_DISTANCE], shared);
+    }
+    while (entered > TRACE_STEP_ITEMS) *marker.top++ = queue[--entered % PREFETCH_DISTANCE];
+    tracer->work.count = marker.top - bottom;
+}
+
+static void mark_step(Tracer *tracer, bool shared) {
+    if (shared)
+        mark_some(tracer, true);
+    else
+        mark_some(tracer, false);
+}
+
+void oxrt_major_mark(value *slot) {
+    Words *work = &oxrt_team_leader()->work;
+    words_reserve(work, 1);
+    Marker marker = {oxrt_heap.old, oxrt_old_marks, work->items + work->count};
+    mark(&marker, *slot, false);
+    work->count = marker.top - work->items;
+}
+
+static void mark_ambiguous(uintptr_t address) {
+    value block = oxrt_old_find(address);
+    oxrt_major_mark(&block);
+}
+
+static void mark_fields(value block) {
+    for (size_t i = 0, count = scanned_words(Hd_val(block)); i < count; i++)
+        oxrt_major_mark(&Field(block, i));
+}
+
+static void mark_fiber(Fiber *fiber) {
+    fiber->is_marked = true;
+    oxrt_roots_scan_ambiguous(fiber->stack_pointer, fiber->stack_top, oxrt_heap.old,
+                              mark_ambiguous);
+    roots_visit_region(fiber, fiber->region_start, mark_fields);
+}
+
+static void mark_continued_fibers(void) {
+    for (Tracer *tracer = oxrt_team_leader(); tracer; tracer = tracer->next) {
+        FOR_EACH (continuation, tracer->continuations) {
+            Fiber *outermost = continuation_fiber(Field(*continuation, 0));
+            if (outermost) fiber_visit_chain(outermost->innermost, mark_fiber);
+        }
+        tracer->continuations.count = 0;
+    }
+}
+
+// Fibers and ephemerons can each make more of the other reachable.
+static void mark_all_reachable(void) {
+    const Words *work = &oxrt_team_leader()->work;
+    do {
+        oxrt_team_trace(mark_step);
+        mark_continued_fibers();
+        if (work->count == 0) oxrt_ephemerons_mark_data();
+    } while (work->count);
+}
+
+static void mark_roots(void) {
+    FOR_EACH_THREAD (thread) oxrt_roots_scan_native(thread, oxrt_heap.old, mark_ambiguous);
+    oxrt_roots_visit_active_fibers(mark_fiber);
+    FOR_EACH (block, *oxrt_nursery_pinned()) words_push(&oxrt_team_leader()->work, *block);
+    oxrt_roots_visit(oxrt_major_mark);
+    oxrt_finalise_mark_roots();
+}
+
+void oxrt_major_collect(void) {
+    oxrt_old_settle();
+    mark_roots();
+    mark_all_reachable();
+    oxrt_finalise_revive_unreached();
+    mark_all_reachable();
+    oxrt_ephemerons_clear_unreached();
+    oxrt_finalise_release_unreached();
+    oxrt_fibers_free_unmarked();
+    oxrt_old_sweep();
+    oxrt_remembered_forget_freed(oxrt_minor_retained());
+}

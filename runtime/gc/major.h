@@ -1,0 +1,15 @@
+// Major collection: marks the old space from the roots, and frees the rest.
+#pragma once
+
+#include "gc/old_space.h"
+
+// It runs straight after a minor collection, in the same pause.
+void oxrt_major_collect(void);
+
+// For the tables of weak references: marks the slot's block, and queues its fields.
+void oxrt_major_mark(value *slot);
+
+// Integers, static blocks and pinned blocks always survive.
+static inline bool major_has_reached(value v) {
+    return !is_old(v) || old_is_marked(v);
+}

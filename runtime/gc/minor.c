@@ -1,0 +1,203 @@
+// A work item is the address of a slot that holds a young block. Copying a block pushes those of
+// its fields that do, so a leaf is touched once and data is laid out depth first.
+#include "gc/minor.h"
+
+#include "gc/finalise.h"
+#include "gc/roots.h"
+#include "gc/team.h"
+
+#include <caml/fail.h>
+
+enum {
+    MAX_QUEUED_ROOTS = 1 << 16,
+    FIBER_COST_BYTES = 256, // Each fiber's stack is on another page.
+};
+
+static struct {
+    Tracer *leader;
+    RememberedSet pending, retained;
+    Words fibers; // Those that may point at young blocks.
+    size_t root_bytes;
+} minor;
+
+NOINLINE static void refill(Tracer *tracer, size_t size_class) {
+    if (!oxrt_old_refill(tracer->allocator, size_class)) caml_fatal_error("out of memory");
+}
+
+// Returns the new top of the work stack. The first field ends up on top, so that a list's elements
+// are done before its tail and the stack stays shallow.
+ALWAYS_INLINE value **copy_fields(value copy, value block, header_t header, value **top,
+                                  Space young) {
+    size_t index = Wosize_hd(header);
+    Hd_val(copy) = header;
+    for (size_t scanned = scanned_words(header); UNLIKELY(index > scanned); index--)
+        Field(copy, index - 1) = ((volatile value *)block)[index - 1];
+    while (index-- > 0) {
+        value field = Field(copy, index) = Field(block, index);
+        *top = &Field(copy, index);
+        top += space_holds(young, field);
+    }
+    return top;
+}
+
+// Relaxed order is enough: a thread that loses the race uses only the copy's address.
+ALWAYS_INLINE bool try_forward(value block, header_t header, value copy, bool shared) {
+    header_t forwarded = (header_t)copy << OXRT_HEADER_SIZE_SHIFT | HEADER_FORWARDED;
+    if (shared)
+        return __atomic_compare_exchange_n(&Hd_val(block), &header, forwarded, false,
+                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    Hd_val(block) = forwarded;
+    return true;
+}
+
+// Updates one slot, and returns the new top of the work stack.
+ALWAYS_INLINE value **promote(Tracer *tracer, value *slot, value **top, Space young,
+                              size_t *promoted_bytes, bool shared) {
+    value block = *slot;
+    if (UNLIKELY(!space_holds(young, block))) return top; // A root that was listed twice.
+    header_t header = __atomic_load_n(&Hd_val(block), __ATOMIC_RELAXED);
+    if (header & (HEADER_FORWARDED | HEADER_PINNED)) {
+        if (LIKELY(header & HEADER_FORWARDED))
+            *slot = (value)(header >> OXRT_HEADER_SIZE_SHIFT);
+        else
+            oxrt_remember_slot(&tracer->remembered, slot, shared);
+        return top;
+    }
+    size_t size_class = size_class_of(Wosize_hd(header));
+    SlotRun *run = &tracer->allocator->runs[size_class];
+    if (UNLIKELY(run->next == run->limit)) refill(tracer, size_class);
+    value copy = block_at(run->next);
+    if (!try_forward(block, header, copy, shared)) return top + 1; // The slot is done again.
+    run->next += size_class_bytes(size_class);
+    *promoted_bytes += block_bytes(header);
+    *slot = copy;
+    return copy_fields(copy, block, header, top, young);
+}
+
+ALWAYS_INLINE void promote_some(Tracer *tracer, bool shared) {
+    words_reserve(&tracer->work, (size_t)TRACE_STEP_ITEMS * (Max_young_wosize + 1));
+    value **bottom = (value **)tracer->work.items, **top = bottom + tracer->work.count;
+    Space young = oxrt_heap.young;
+    size_t promoted_bytes = 0;
+    for (size_t i = 0; i < TRACE_STEP_ITEMS && top != bottom; i++) {
+        top--;
+        top = promote(tracer, *top, top, young, &promoted_bytes, shared);
+    }
+    tracer->work.count = top - bottom;
+    tracer->promoted_bytes += promoted_bytes;
+}
+
+static void promote_step(Tracer *tracer, bool shared) {
+    if (shared)
+        promote_some(tracer, true);
+    else
+        promote_some(tracer, false);
+}
+
+static void add_slot(value *slot) {
+    if (!is_young(*slot)) return;
+    words_push(&minor.leader->work, (uintptr_t)slot);
+    if (minor.leader->work.count >= MAX_QUEUED_ROOTS) oxrt_team_trace(promote_step);
+}
+
+static void add_root(value *slot) {
+    minor.root_bytes += WORD_BYTES;
+    add_slot(slot);
+}
+
+static void add_fields(value block) {
+    for (size_t i = 0, count = scanned_words(Hd_val(block)); i < count; i++)
+        add_slot(&Field(block, i));
+}
+
+static void gather_from_threads(void) {
+    oxrt_remembered_merge(&minor.pending, &minor.retained);
+    FOR_EACH_THREAD (thread) {
+        oxrt_remembered_merge(&minor.pending, &thread->remembered);
+        oxrt_words_transfer(&minor.fibers, &thread->dirtied_fibers, thread->dirtied_fibers.count);
+    }
+}
+
+// A fiber stays dirty if its stack points into the young space.
+static void pin_from_stacks(void) {
+    FOR_EACH_THREAD (thread)
+        oxrt_roots_scan_native(thread, oxrt_heap.young, oxrt_nursery_note_ambiguous);
+    FOR_EACH (item, minor.fibers) {
+        Fiber *fiber = (Fiber *)*item;
+        fiber->is_dirty = fiber->in_use &&
+                          oxrt_roots_scan_ambiguous(fiber->stack_pointer, fiber->stack_top,
+                                                    oxrt_heap.young, oxrt_nursery_note_ambiguous);
+        if (fiber->is_dirty)
+            minor.root_bytes +=
+                FIBER_COST_BYTES + (fiber->stack_top - fiber->stack_pointer) * WORD_BYTES;
+    }
+    oxrt_nursery_pin();
+}
+
+// Below its watermark a region has not changed shape since the last collection, so a slot that was
+// remembered there is still a slot.
+static void add_region_slots(Words *slots) {
+    oxrt_words_sort(slots);
+    FOR_EACH (slot, *slots) {
+        const Fiber *fiber = oxrt_fiber_containing(*slot);
+        if (fiber && fiber->in_use && *slot >= fiber->region_start &&
+            *slot < fiber->region_watermark)
+            add_root((value *)*slot);
+    }
+    slots->count = 0;
+}
+
+static void add_cards(Words *cards) {
+    FOR_EACH (card, *cards) {
+        uint64_t slots = oxrt_heap.remembered[*card];
+        oxrt_heap.remembered[*card] = 0;
+        while (slots) add_slot(&card_slots(*card)[take_lowest_bit(&slots)]);
+    }
+    cards->count = 0;
+}
+
+static void add_regions(void) {
+    size_t kept = 0;
+    FOR_EACH (item, minor.fibers) {
+        Fiber *fiber = (Fiber *)*item;
+        if (fiber->in_use) roots_visit_region(fiber, fiber->region_watermark, add_fields);
+        fiber->region_watermark = fiber->region_next;
+        if (fiber->is_dirty) minor.fibers.items[kept++] = *item;
+    }
+    minor.fibers.count = kept;
+}
+
+static size_t gather_from_tracers(void) {
+    size_t promoted_bytes = 0;
+    for (Tracer *tracer = minor.leader; tracer; tracer = tracer->next) {
+        oxrt_remembered_merge(&minor.retained, &tracer->remembered);
+        promoted_bytes += tracer->promoted_bytes;
+        tracer->promoted_bytes = 0;
+    }
+    FOR_EACH (card, minor.retained.cards)
+        minor.root_bytes += (size_t)__builtin_popcountl(oxrt_heap.remembered[*card]) * WORD_BYTES;
+    return promoted_bytes;
+}
+
+MinorResult oxrt_minor_collect(void) {
+    minor.leader = oxrt_team_leader();
+    minor.root_bytes = 0;
+    gather_from_threads();
+    pin_from_stacks();
+    add_cards(&minor.pending.cards);
+    add_region_slots(&minor.pending.outside_slots);
+    add_regions();
+    FOR_EACH (block, *oxrt_nursery_pinned()) {
+        minor.root_bytes += block_bytes(Hd_val(*block));
+        add_fields((value)*block);
+    }
+    oxrt_roots_visit(add_root);
+    oxrt_finalise_visit_young(add_root);
+    oxrt_team_trace(promote_step);
+    size_t promoted_bytes = gather_from_tracers();
+    return (MinorResult){promoted_bytes, minor.root_bytes};
+}
+
+const RememberedSet *oxrt_minor_retained(void) {
+    return &minor.retained;
+}

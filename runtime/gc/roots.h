@@ -1,0 +1,26 @@
+// The roots: static slots, C's global roots, what each thread holds, and the fibers.
+#pragma once
+
+#include "sched/thread.h"
+
+typedef void (*SlotVisitor)(value *slot);
+typedef void (*BlockVisitor)(value block);
+typedef void (*AddressVisitor)(uintptr_t address);
+
+// Visits the precise roots that lie outside regions and the finalisers' tables.
+void oxrt_roots_visit(SlotVisitor visit);
+
+// Visits each word from `start` up to `end` that lies in the space, and says whether there was one.
+bool oxrt_roots_scan_ambiguous(const uintptr_t *start, const uintptr_t *end, Space space,
+                               AddressVisitor visit);
+
+// The same for a stopped thread's registers, and for its stack outside fibers.
+void oxrt_roots_scan_native(const Thread *thread, Space space, AddressVisitor visit);
+
+// Visits the blocks in the fiber's region from the address `start` on.
+static inline void roots_visit_region(const Fiber *fiber, uintptr_t start, BlockVisitor visit) {
+    for (; start < fiber->region_next; start = block_end(block_at(start))) visit(block_at(start));
+}
+
+// Visits the fibers that a thread is running or holding.
+void oxrt_roots_visit_active_fibers(void (*visit)(Fiber *fiber));

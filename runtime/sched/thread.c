@@ -1,0 +1,99 @@
+#include "sched/thread.h"
+
+#include "base/os.h"
+#include "gc/collect.h"
+#include "sched/world.h"
+
+_Thread_local OxrtThread oxrt_thread;
+_Thread_local Thread *oxrt_self;
+Thread *_Atomic oxrt_threads;
+atomic_bool oxrt_multithreaded;
+
+typedef struct {
+    void (*run)(void *);
+    void *argument;
+} Task;
+
+static Thread *take_record(void) {
+    FOR_EACH_THREAD (thread)
+        if (!atomic_exchange(&thread->is_taken, true)) return thread;
+    Thread *thread = oxrt_new_record(sizeof *thread);
+    thread->is_taken = true;
+    thread->local_state = Val_unit;
+    Thread *first = oxrt_threads;
+    do thread->next = first;
+    while (!atomic_compare_exchange_weak(&oxrt_threads, &first, thread));
+    return thread;
+}
+
+void oxrt_thread_attach(void) {
+    Thread *self = oxrt_self = take_record();
+    caml_leave_blocking_section();
+    if (!self->home) self->home = oxrt_fiber_new_home();
+    self->native = (Fiber){.stack_top = oxrt_os_stack_top(), .is_dirty = true};
+    self->fiber = &self->native;
+    oxrt_thread =
+        (OxrtThread){.young_start = oxrt_heap.young.start, .young_size = oxrt_heap.young.size};
+    oxrt_os_set_gs_base(&oxrt_thread);
+    self->abi = &oxrt_thread;
+}
+
+static void detach(void) {
+    Thread *self = oxrt_self;
+    oxrt_nursery_retire(&self->nursery, &oxrt_thread);
+    self->ended_region_bytes += oxrt_thread.region_released;
+    self->local_state = Val_unit;
+    self->abi = NULL;
+    oxrt_world_depart();
+    oxrt_self = NULL;
+    self->is_taken = false;
+}
+
+static void enter_home(uintptr_t message) {
+    const Task *task = (const Task *)message;
+    task->run(task->argument);
+    oxrt_fiber_switch(&oxrt_self->native, 0);
+}
+
+void oxrt_thread_run_at_home(void (*run)(void *), void *argument) {
+    Fiber *home = oxrt_self->home;
+    oxrt_fiber_prepare(home, enter_home);
+    oxrt_fiber_switch(home, (uintptr_t)&(Task){run, argument});
+    oxrt_self->ended_region_bytes += home->region_next - home->region_start;
+    home->in_use = false;
+}
+
+static void *run_thread(void *message) {
+    Task task = *(Task *)message;
+    free(message);
+    oxrt_thread_attach();
+    oxrt_thread_run_at_home(task.run, task.argument);
+    detach();
+    return NULL;
+}
+
+bool oxrt_thread_start(void (*run)(void *), void *argument) {
+    Task *task = oxrt_new_record(sizeof *task);
+    *task = (Task){run, argument};
+    oxrt_multithreaded = true;
+    bool started = oxrt_os_start_thread(run_thread, task);
+    if (!started) free(task);
+    return started;
+}
+
+// The first thread may be in the middle of a plain update. A collection waits for that to end.
+int caml_c_thread_register(void) {
+    if (oxrt_self) return 0;
+    oxrt_multithreaded = true;
+    oxrt_thread_attach();
+    oxrt_collect(COLLECT_AS_NEEDED);
+    caml_enter_blocking_section();
+    return 1;
+}
+
+int caml_c_thread_unregister(void) {
+    if (!oxrt_self) return 0;
+    caml_leave_blocking_section();
+    detach();
+    return 1;
+}
