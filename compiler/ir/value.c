@@ -72,11 +72,16 @@ IrValue *ir_global_new(IrProgram *program, IrType type) {
     return value_new(program, (IrValue){.kind = IR_GLOBAL, .type = type});
 }
 
-IrValue *ir_static(IrProgram *program, const IrForm *form, IrValues fields) {
-    uintptr_t words[fields.count + 1];
+// `words` has room for one more than the fields.
+static Slice static_key(uintptr_t *words, const IrForm *form, IrValues fields) {
     words[0] = (uintptr_t)form;
     FOR_INDEX (i, fields) words[i + 1] = (uintptr_t)fields.items[i];
-    Slice key = key_of(words, fields.count + 1);
+    return key_of(words, fields.count + 1);
+}
+
+IrValue *ir_static(IrProgram *program, const IrForm *form, IrValues fields) {
+    uintptr_t words[fields.count + 1];
+    Slice key = static_key(words, form, fields);
     IrValue *known = map_get_bytes(&program->constants, key);
     if (known) return known;
     IrValue *block =
@@ -85,6 +90,14 @@ IrValue *ir_static(IrProgram *program, const IrForm *form, IrValues fields) {
                                      .block = {form, ir_values_copy(program, fields)}});
     if (!form->is_mutable || !fields.count) remember(program, &program->constants, key, block);
     return block;
+}
+
+void ir_static_rebuild(IrProgram *program, IrValue *block, const IrForm *form, IrValues fields) {
+    uintptr_t words[block->block.fields.count + 1];
+    remember(program, &program->constants,
+             static_key(words, block->block.form, block->block.fields), NULL);
+    block->block.form = form;
+    block->block.fields = ir_values_copy(program, fields);
 }
 
 const IrForm *ir_form(IrProgram *program, IrForm description) {

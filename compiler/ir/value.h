@@ -16,6 +16,9 @@ IrValue *ir_global_new(IrProgram *program, IrType type);
 // Immutable blocks with equal forms and fields are the same value.
 IrValue *ir_static(IrProgram *program, const IrForm *form, IrValues fields);
 
+// Changes a static block for all who use it.
+void ir_static_rebuild(IrProgram *program, IrValue *block, const IrForm *form, IrValues fields);
+
 // The parameter that this field of a closure is passed as, or NULL for any other field.
 const IrValue *ir_captured_param(const IrForm *form, uint32_t index);
 

@@ -15,6 +15,8 @@ typedef void Pass(IrProgram *program, const PassOptions *options);
 
 Pass simplify_run;
 Pass promote_cells_run;
+Pass family_facts_run;
+Pass flatten_run;
 Pass unbox_run;
 Pass closure_entries_run;
 Pass idle_regions_run;

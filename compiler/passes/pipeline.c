@@ -24,8 +24,14 @@ static const struct {
     {"promote-cells", promote_cells_run, 1},
     // Closures that are only passed down dissolve here, before they would need an entry.
     {"unbox", unbox_run, 1},
+    {"family-facts", family_facts_run, 2},
     {"simplify", simplify_run, 2},
     {"promote-cells", promote_cells_run, 2},
+    // Numbers go into their records first, and then those records into theirs.
+    {"flatten", flatten_run, 2},
+    {"flatten", flatten_run, 2},
+    {"family-facts", family_facts_run, 2},
+    {"simplify", simplify_run, 2},
     {"closure-entries", closure_entries_run, 0},
     // One run for each layer of boxes: a tuple, a record in it, a float in that.
     {"unbox", unbox_run, 1},

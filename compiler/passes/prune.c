@@ -67,7 +67,12 @@ static void count_closure(const IrForm *form) {
     if (form->kind == FORM_CLOSURE) form->func->has_closure = true;
 }
 
-static void count_uses(const IrProgram *program) {
+static bool starts_thread(const IrExternal *external) {
+    return strncmp(external->name->text, "oxrt_thread_", strlen("oxrt_thread_")) == 0;
+}
+
+static void count_uses(IrProgram *program) {
+    program->has_threads = false;
     FOR_EACH (func, program->funcs) func->call_count = func->has_closure = 0;
     FOR_EACH (value, program->data)
         if (value->kind == IR_STATIC) count_closure(value->block.form);
@@ -75,6 +80,8 @@ static void count_uses(const IrProgram *program) {
         FOR_EACH (block, func->blocks) {
             FOR_EACH (instr, block->instrs)
                 if (instr->op == OP_ALLOC) count_closure(instr->form);
+            program->has_threads |=
+                ir_calls(block, CALL_EXTERNAL) && starts_thread(block->exit.call.external);
             if (ir_calls(block, CALL_DIRECT) && block->exit.call.func != func)
                 block->exit.call.func->call_count++;
         }

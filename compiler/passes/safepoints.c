@@ -12,11 +12,6 @@ typedef struct {
     Visit *visits; // By function.
 } Search;
 
-// The runtime's primitives that start threads all have this in their name.
-static bool starts_thread(const IrExternal *external) {
-    return strncmp(external->name->text, "oxrt_thread_", strlen("oxrt_thread_")) == 0;
-}
-
 static void check_cycles(Search *search, IrFunc *func);
 
 // Each cycle has a call through a closure, or one back to a function on the search's path.
@@ -68,10 +63,6 @@ static void poll_in_loops(IrProgram *program, const IrFunc *func) {
 
 void safepoints_run(IrProgram *program, const PassOptions *options) {
     (void)options;
-    FOR_EACH (func, program->funcs)
-        FOR_EACH (block, func->blocks)
-            program->has_threads |=
-                ir_calls(block, CALL_EXTERNAL) && starts_thread(block->exit.call.external);
     Search search = {program, NEW_ARRAY(program->arena, Visit, program->func_count)};
     FOR_EACH (func, program->funcs) {
         if (search.visits[func->id] == UNSEEN) check_cycles(&search, func);
