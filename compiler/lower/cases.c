@@ -32,16 +32,17 @@ void bind_pattern(Frame *frame, const Pattern *pattern, IrValues words, bool is_
 // The cases of one expression, by what they match.
 typedef struct {
     Clauses values, exceptions;
-    VEC(MatchAction *) actions; // One for each case.
+    MatchAction **actions; // One for each case.
 } CaseTable;
 
 static CaseTable tabulate(Frame *frame, Cases cases) {
     Arena *arena = frame->lowerer->arena;
-    CaseTable table = {0};
-    FOR_EACH (one, cases) {
+    CaseTable table = {.actions = NEW_ARRAY(arena, MatchAction *, cases.count)};
+    FOR_INDEX (i, cases) {
+        Case one = cases.items[i];
         MatchAction *action =
             match_action_new(frame, one.pattern ? one.pattern : one.exception_pattern);
-        VEC_PUSH(arena, &table.actions, action);
+        table.actions[i] = action;
         if (one.pattern) VEC_PUSH(arena, &table.values, (Clause){one.pattern, one.guard, action});
         if (one.exception_pattern)
             VEC_PUSH(arena, &table.exceptions, (Clause){one.exception_pattern, one.guard, action});
@@ -51,7 +52,7 @@ static CaseTable tabulate(Frame *frame, Cases cases) {
 
 static void lower_bodies(Frame *frame, Cases cases, const CaseTable *table, Destination to) {
     FOR_INDEX (i, cases) {
-        match_action_enter(frame, table->actions.items[i]);
+        match_action_enter(frame, table->actions[i]);
         lower_into(frame, cases.items[i].body, to);
     }
 }

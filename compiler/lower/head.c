@@ -52,7 +52,8 @@ bool heads_are_alternatives(const Pattern *a, const Pattern *b) {
 // With no `otherwise`, the word is known to be one of the keys.
 static void switch_on_numbers(Frame *frame, IrValue *word, Outcomes outcomes, Join *otherwise) {
     IrBuilder *b = &frame->b;
-    if (!otherwise && outcomes.count <= 2) otherwise = outcomes.items[--outcomes.count].target;
+    if (!otherwise && (outcomes.count == 1 || outcomes.count == 2))
+        otherwise = outcomes.items[--outcomes.count].target;
     IrCases cases = {0};
     FOR_EACH (outcome, outcomes) {
         uint64_t number = outcome.key.number;
@@ -62,7 +63,7 @@ static void switch_on_numbers(Frame *frame, IrValue *word, Outcomes outcomes, Jo
     b->block = ir_switch(b, word, &cases);
     if (otherwise) join_reach(b, otherwise, NO_VALUES);
     ir_unreachable(b);
-    FOR_INDEX (i, cases) join_reach_from(b, cases.items[i].target, outcomes.items[i].target);
+    FOR_INDEX (i, outcomes) join_reach_from(b, cases.items[i].target, outcomes.items[i].target);
 }
 
 // Goes on in the current path if the condition is false.

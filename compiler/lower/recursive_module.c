@@ -1,7 +1,7 @@
 // A module is safe if it has only functions and lazy values, in itself and in its submodules. Such
 // a module gets a stand-in, whose fields forward to the real module through a cell, and raise
-// Undefined_recursive_module until that is set. Any other module must be evaluated before those
-// that name it. Each right side is lifted to a function, whose captures tell which it names.
+// Undefined_recursive_module until that is set. The other modules are evaluated first, each before
+// those that name it. Each right side is lifted to a function, whose captures tell which it names.
 #include "lower/recursive_module.h"
 #include "lower/block.h"
 #include "lower/data.h"
@@ -163,5 +163,7 @@ void lower_recursive_modules(Frame *frame, const TypedItem *item, const char *pa
     FOR_INDEX (i, members) declare_member(frame, item->env, &members.items[i]);
     FOR_INDEX (i, members)
         members.items[i].builder = lift_member(frame, members.items[i].binding, path);
+    FOR_INDEX (i, members)
+        if (!members.items[i].cell) evaluate_member(frame, members, &members.items[i]);
     FOR_INDEX (i, members) evaluate_member(frame, members, &members.items[i]);
 }
