@@ -1,3 +1,4 @@
+subdir('runtime')
 python = find_program('python3', required: false, disabler: true)
 
 lint = find_program('../scripts/lint')

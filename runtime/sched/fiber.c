@@ -13,7 +13,7 @@
 
 #define HOME_STACK_BYTES (GIGABYTES(1) + MEGABYTES(2))
 #define HOME_REGION_BYTES GIGABYTES(4)
-#define MIN_HOME_STACK_BYTES MEGABYTES(8)
+#define MIN_HOME_STACK_BYTES MEGABYTES(2)
 
 // Below the limit come 64 KB of unchecked frames, and then C's.
 #define MIN_RESERVE_BYTES KILOBYTES(192)
@@ -56,7 +56,7 @@ static struct {
 // The caller holds the lock.
 static Slab *add_slab(size_t stack_bytes, size_t region_bytes, size_t length) {
     size_t bytes = (stack_bytes + region_bytes) * length;
-    uintptr_t start = bytes <= oxrt_os_address_space_bytes() / 8 ? oxrt_os_try_reserve(bytes) : 0;
+    uintptr_t start = bytes <= oxrt_os_address_space_bytes() / 32 ? oxrt_os_try_reserve(bytes) : 0;
     if (!start) return NULL;
     oxrt_os_forbid_access(start, OS_PAGE_BYTES);
     Slab *slab = oxrt_new_record(sizeof *slab);
