@@ -36,6 +36,7 @@ static bool fail(Driver *driver, int status, const char *problem) {
 static bool phase_failed(Driver *driver, const char *name) {
     Compilation *comp = &driver->comp;
     stopwatch_lap(&driver->stopwatch, name);
+    warnings_filter(comp, &driver->options.warnings);
     uint32_t errors = 0;
     FOR_EACH (diag, comp->diags)
         if ((errors += !diag->warning) <= MOST_ERRORS_SHOWN) diag_render(comp, diag, &driver->log);

@@ -8,6 +8,7 @@ typedef enum {
     ADDS_TEXT,   // The argument joins a list.
     ADDS_WORDS,  // Each of its words does, as the shell would split them for ocamlopt.
     CHOOSES,     // A bool says whether the argument is the second of two choices.
+    WARNS,       // The argument changes which warnings are shown or, if `number` is 1, fatal.
     IGNORED,
 } Action;
 
@@ -45,7 +46,8 @@ static const Option table[] = {
      "list each allocation site, where it went and why"},
     {"-g", NULL, SETS_FLAG, FIELD(debug_info), 0, "add line tables for debuggers and profilers"},
     {"-unsafe", NULL, SETS_FLAG, FIELD(unsafe), 0, "leave out bounds checks"},
-    {"-w", "LIST", ADDS_TEXT, FIELD(warnings), 0, "enable or disable warnings, as with ocamlopt"},
+    {"-w", "LIST", WARNS, FIELD(warnings), 0, "enable or disable warnings, as with ocamlopt"},
+    {"-warn-error", "LIST", WARNS, FIELD(warnings), 1, "treat these warnings as errors"},
     {"-ccopt", "FLAGS", ADDS_WORDS, FIELD(c_flags), 0,
      "pass flags to the C compiler and the linker"},
     {"-cclib", "FLAGS", ADDS_WORDS, FIELD(link_flags), 0, "pass libraries to the linker"},
@@ -122,6 +124,10 @@ static const char *apply(Arena *arena, const Option *option, const char *argumen
     case ADDS_TEXT: VEC_PUSH(arena, (Arguments *)field, argument); break;
     case ADDS_WORDS: add_words(arena, argument, field); break;
     case CHOOSES: return choose(arena, option, argument, field);
+    case WARNS:
+        if (warnings_configure(field, argument, option->number)) break;
+        return arena_printf(arena, "%s takes a list such as +a-8, not '%s'", option->name,
+                            argument);
     case IGNORED: break;
     }
     return NULL;

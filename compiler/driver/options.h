@@ -3,6 +3,7 @@
 
 #include "service/project.h"
 #include "support/text.h"
+#include "syntax/warnings.h"
 
 typedef VEC(const char *) Arguments;
 
@@ -12,7 +13,8 @@ typedef struct {
     Goal goal;
     ProjectOptions project;
     const char *output, *cpu;
-    Arguments c_files, c_flags, link_flags, warnings;
+    Arguments c_files, c_flags, link_flags;
+    WarningSettings warnings;
     int level;
     bool boxed, heap, no_inference, unsafe, keep_assembly, debug_info, explain_alloc;
 

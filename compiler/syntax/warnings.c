@@ -98,6 +98,7 @@ void warnings_filter(Compilation *comp, const WarningSettings *settings) {
         if (diag->warning && local.hidden[diag->warning]) continue;
         VEC_PUSH(&comp->arena, &comp->diags, diag);
         if (diag->warning && local.fatal[diag->warning])
-            diag_error(comp, (Span){0}, "Warning %d is set to be an error", diag->warning);
+            diag_error(comp, (Span){0}, "Warning %d [%s] is set to be an error", diag->warning,
+                       diag->warning_name);
     }
 }
