@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+"""Test the compiler on random programs. Results are printed in the Test Anything Protocol.
+
+Each seed gives a safe program, which must print the same in the four variants at -O0 and -O3 under
+collector stress, and the same as ocamlopt's build of it if there is an ocamlopt on the PATH. It
+also gives a program that leaks a local or races, which must be refused, unlike its safe twin.
+"""
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Optional, Sequence
+
+from oxcaml import erase
+from programs import safe_program, unsafe_program
+from shrink import shrink
+
+JOBS = 2
+TIMEOUT_SECONDS = 60
+MODE_ERROR = re.compile(r"local|contended|shared|portable|shareable")
+
+Flags = tuple[str, ...]
+BUILDS: list[Flags] = [(level, f"--repr={representation}", f"--alloc={placement}")
+                       for level in ("-O0", "-O3") for representation in ("boxed", "unboxed")
+                       for placement in ("heap", "stack")]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: str  # Stays the same while a program is cut down.
+    output: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    summary: str
+    flags: Flags = ()
+
+
+def execute(command: Sequence[str], folder: str) -> Outcome:
+    try:
+        done = subprocess.run(command,
+                              cwd=folder,
+                              env={
+                                  **os.environ, "OXRT_STRESS": "1"
+                              },
+                              capture_output=True,
+                              text=True,
+                              errors="replace",
+                              timeout=TIMEOUT_SECONDS)
+    except subprocess.TimeoutExpired:
+        return Outcome("timed out", "")
+    if done.returncode == 0:
+        return Outcome("", done.stdout)
+    error = re.search(r"^Error: .*", done.stderr, re.MULTILINE)
+    reason = error[0] if error else done.stderr.strip().rpartition("\n")[2]
+    return Outcome(f"exit {done.returncode}: {re.sub('[0-9]+', 'N', reason)}", done.stderr)
+
+
+def build(command: Sequence[str], source: str, then_run: bool) -> Outcome:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "main.ml").write_text(source)
+        built = execute([*command, "-w", "-a", "main.ml", "-o", "program"], folder)
+        if built.summary:
+            return Outcome(f"{Path(command[0]).name}: {built.summary}", built.output)
+        return execute(["./program"], folder) if then_run else built
+
+
+def compare_builds(compiler: str, source: str, builds: Sequence[Flags]) -> Optional[Failure]:
+    peer = shutil.which("ocamlopt")
+    expected = build([peer], erase(source), True) if peer else build([compiler, *BUILDS[0]], source,
+                                                                     True)
+    if expected.summary:
+        return Failure(f"the reference failed: {expected.summary}")
+    for flags in builds:
+        outcome = build([compiler, *flags], source, True)
+        if outcome != expected:
+            return Failure(outcome.summary or "the output differs", flags)
+    return None
+
+
+def check_refusal(compiler: str, seed: int) -> Optional[Failure]:
+    unsafe, safe = (build([compiler, "--check"], source, False) for source in unsafe_program(seed))
+    if safe.summary:
+        return Failure(f"the safe twin was refused: {safe.summary}")
+    if "exit 2" not in unsafe.summary or not MODE_ERROR.search(unsafe.output.partition("Error")[2]):
+        return Failure(f"no mode error: {unsafe.summary or 'accepted'}")
+    return None
+
+
+def check_seed(compiler: str, seed: int) -> list[tuple[str, Optional[Failure]]]:
+    return [(f"safe program {seed}", compare_builds(compiler, str(safe_program(seed)), BUILDS)),
+            (f"unsafe program {seed}", check_refusal(compiler, seed))]
+
+
+def check_seeds(compiler: str, seeds: range) -> int:
+    print(f"1..{2 * len(seeds)}")
+    failures = 0
+    with ThreadPoolExecutor(JOBS) as pool:
+        for results in pool.map(lambda seed: check_seed(compiler, seed), seeds):
+            for name, failure in results:
+                failures += failure is not None
+                reason = f": {' '.join(failure.flags)} {failure.summary}" if failure else ""
+                print(f"{'not ok' if failure else 'ok'} - {name}{reason}", flush=True)
+    return int(failures > 0)
+
+
+def print_shrunk(compiler: str, seed: int) -> int:
+    program = safe_program(seed)
+    failure = compare_builds(compiler, str(program), BUILDS)
+    if not failure:
+        sys.exit(f"safe program {seed} does not fail")
+    builds = [failure.flags] if failure.flags else []
+    shrink(program, lambda: compare_builds(compiler, str(program), builds) == failure)
+    print(f"(* {' '.join(failure.flags)} {failure.summary} *)")
+    print(re.sub(r"\n+", "\n", str(program)).strip())
+    return 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--compiler", default="oxopt", help="the oxopt to test")
+    parser.add_argument("--seed", type=int, default=1, help="the first seed")
+    parser.add_argument("--count", type=int, default=12, help="how many seeds to try")
+    parser.add_argument("--show", choices=["safe", "unsafe"], help="only print the seed's program")
+    parser.add_argument("--shrink",
+                        action="store_true",
+                        help="print the seed's safe program, cut down to what fails")
+    options = parser.parse_args()
+    if options.show:
+        print(
+            safe_program(options.seed) if options.show ==
+            "safe" else unsafe_program(options.seed)[0])
+        return 0
+    found = shutil.which(options.compiler)
+    if not found:
+        parser.error(f"cannot run {options.compiler}")
+    compiler = os.path.abspath(found)
+    if options.shrink:
+        return print_shrunk(compiler, options.seed)
+    return check_seeds(compiler, range(options.seed, options.seed + options.count))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

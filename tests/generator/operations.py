@@ -1,0 +1,108 @@
+"""What every generated program starts with, and the operations on scalars."""
+from model import BOOL, FLOAT, FLOAT_U, INT, INT32, INT64, INT64_U, STRING, Type
+
+# The bits of a NaN, and the conversion of a huge float, are left open by the language.
+PRELUDE = [
+    "exception Small of int",
+    "exception Large of float * string",
+    "let mix h x = (h * 1000003) lxor x",
+    "let int64_bits x = mix (Int64.to_int (Int64.shift_right x 32)) (Int64.to_int x)",
+    "let float_bits (x : float) = if x <> x then 7 else int64_bits (Int64.bits_of_float x)",
+    "let whole x = if Float.abs x < 1e15 then int_of_float x else 0",
+    "let clip s = if String.length s > 40 then String.sub s 20 20 else s",
+    "let index i a = (i land max_int) mod Array.length a",
+    "let rec take n l = match l with x :: r when n > 0 -> x :: take (n - 1) r | _ -> []",
+    "let[@inline never] churn n = List.length (Sys.opaque_identity (List.init n float_of_int))",
+    "let[@inline never] apply f x = f x",
+    "let twice f x = f (f x)",
+    "let show n = print_int n; print_char '\\n'",
+]
+
+Operation = tuple[str, tuple[Type, ...]]
+
+
+def infix(names: str, kind: Type) -> list[Operation]:
+    return [(f"($ {name} $)", (kind, kind)) for name in names.split()]
+
+
+def calls(module: str, names: str, *operands: Type) -> list[Operation]:
+    return [(f"({module}{name}{' $' * len(operands)})", operands) for name in names.split()]
+
+
+OPERATIONS: dict[Type, list[Operation]] = {
+    INT: [
+        *infix("+ + - * land lor lxor", INT),
+        *calls("", "min max mix", INT, INT),
+        *calls("", "abs succ ~-", INT),
+        *calls("", "whole", FLOAT),
+        ("($ / ($ lor 1))", (INT, INT)),
+        ("($ mod ($ lor 1))", (INT, INT)),
+        ("($ / 8)", (INT, )),
+        ("($ mod 7)", (INT, )),
+        ("($ lsl ($ land 31))", (INT, INT)),
+        ("($ lsr 3)", (INT, )),
+        ("($ asr ($ land 31))", (INT, INT)),
+        ("(churn ($ land 63))", (INT, )),
+        *calls("Int64.", "to_int", INT64),
+        *calls("Int32.", "to_int", INT32),
+        *calls("String.", "length", STRING),
+        *calls("Int64_u.", "to_int", INT64_U),
+    ],
+    BOOL: [
+        *infix("< <= = <>", INT),
+        *infix("< >= = <>", FLOAT),
+        *infix("< =", INT64),
+        *infix("> =", STRING),
+        *infix("&& ||", BOOL),
+        *calls("", "not", BOOL),
+    ],
+    FLOAT: [
+        *infix("+. +. -. *. /.", FLOAT),
+        *calls("", "sqrt abs_float floor ~-.", FLOAT),
+        *calls("", "min max", FLOAT, FLOAT),
+        *calls("", "float_of_int", INT),
+        *calls("Int64.", "to_float", INT64),
+        *calls("Float_u.", "to_float", FLOAT_U),
+    ],
+    INT64: [
+        *calls("Int64.", "add sub mul logxor logand", INT64, INT64),
+        *calls("Int64.", "of_int", INT),
+        ("(Int64.div $ (Int64.logor $ 1L))", (INT64, INT64)),
+        *calls("Int64.", "of_int32", INT32),
+        ("(Int64.shift_right_logical $ ($ land 63))", (INT64, INT)),
+        *calls("Int64_u.", "to_int64", INT64_U),
+    ],
+    INT32: [
+        *calls("Int32.", "add mul logxor", INT32, INT32),
+        *calls("Int32.", "of_int", INT),
+        ("(Int32.rem $ (Int32.logor $ 1l))", (INT32, INT32)),
+        *calls("Int64.", "to_int32", INT64),
+        ("(Int32.shift_right_logical $ ($ land 31))", (INT32, INT)),
+    ],
+    STRING: [
+        ("(clip ($ ^ $))", (STRING, STRING)),
+        *calls("", "string_of_int", INT),
+        *calls("Int64.", "to_string", INT64),
+        *calls("String.", "uppercase_ascii", STRING),
+    ],
+    FLOAT_U: [
+        *calls("Float_u.", "add sub mul div", FLOAT_U, FLOAT_U),
+        *calls("Float_u.", "of_float", FLOAT),
+        *calls("Float_u.", "of_int", INT),
+    ],
+    INT64_U: [
+        *calls("Int64_u.", "add sub mul", INT64_U, INT64_U),
+        *calls("Int64_u.", "of_int64", INT64),
+        *calls("Int64_u.", "of_int", INT),
+    ],
+}
+
+# How to copy a value that may be local into one that is global.
+GLOBALIZERS: dict[Type, str] = {
+    INT: "$",
+    BOOL: "$",
+    FLOAT: "(float_of_int (compare $ 1.0))",
+    STRING: "(String.make (String.length $) 'l')",
+    FLOAT_U: "$",
+    INT64_U: "$",
+}
