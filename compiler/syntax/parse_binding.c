@@ -125,6 +125,11 @@ static AstExpr *parse_function_definition(Parser *parser) {
     return parse_function_body(parser, function, start);
 }
 
+static bool is_polymorphic(const AstBinding *binding) {
+    return binding->abstract_types.count > 0 ||
+           (binding->type && binding->type->kind == AST_TYPE_POLY);
+}
+
 // value-definition = [":" (abstract-types "." type | poly-type)] ["@" modes] [":>" type] "="
 //                    sequence
 static void parse_value_definition(Parser *parser, AstBinding *binding) {
@@ -135,6 +140,9 @@ static void parse_value_definition(Parser *parser, AstBinding *binding) {
         }
         binding->type = parse_poly_type(parser, parse_type);
     }
+    if (is_polymorphic(binding) && binding->pattern->kind != AST_PATTERN_VAR)
+        parser_fail(parser, binding->pattern->span,
+                    "Syntax error: only a variable may have a polymorphic type");
     parse_modes(parser, TOKEN_AT, &binding->modes);
     AstConstraint coercion = {0};
     if (accept(parser, TOKEN_COLON_GREATER)) {
@@ -275,7 +283,7 @@ static AstBindingOperator parse_operator_binding(Parser *parser) {
     }
     AstBinding binding = {0};
     parse_binding(parser, &binding);
-    if (binding.abstract_types.count > 0 || (binding.type && binding.type->kind == AST_TYPE_POLY))
+    if (is_polymorphic(&binding))
         parser_fail(parser, binding.type->span,
                     "A binding operator cannot bind a polymorphic value");
     AstPattern *pattern = constrain_pattern(parser, binding.pattern, binding.type, binding.modes);

@@ -167,7 +167,7 @@ typedef struct {
     const Pattern *const *next;
 } Printer;
 
-static void print_character(Text *text, uint8_t c, char quote) {
+static void print_character(Text *text, uint8_t c, uint8_t quote) {
     if (c == quote || c == '\\') text_add_char(text, '\\');
     text_printf(text, c >= ' ' && c <= '~' ? "%c" : "\\%03d", c);
 }
