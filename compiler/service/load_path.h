@@ -19,10 +19,11 @@ typedef struct {
     const char *library_folder;
 } LoadPath;
 
-// The two files of a unit. One that does not exist is NULL.
+// The files of a unit, as far as they have been read.
 typedef struct {
+    const char *stem; // Their path without an extension.
     Source *interface, *implementation;
-} UnitSources;
+} UnitFiles;
 
 // The folder of a file with its final slash, or "" if the path names none.
 const char *load_path_folder_of(Arena *arena, const char *path);
@@ -31,10 +32,10 @@ const char *load_path_normalize(Arena *arena, const char *folder);
 // The name of the unit in a file: `Pi_day` for "src/pi_day.ml".
 Symbol load_path_unit_name(Compilation *comp, const char *path);
 
-// Reads `stem` + ".mli" and `stem` + ".ml". A file that exists but cannot be read is reported at
-// `span`.
-UnitSources load_path_read(Compilation *comp, const LoadPath *load_path, const char *stem,
-                           Span span);
-// Reads the unit `name` from `folder`, where its files may start with either case.
-UnitSources load_path_find(Compilation *comp, const LoadPath *load_path, const char *folder,
-                           Symbol name, Span span);
+// NULL if there is no such file. One that exists but cannot be read is also reported, at `span`.
+Source *load_path_read(Compilation *comp, const LoadPath *load_path, const char *stem,
+                       const char *extension, Span span);
+// Reads the interface of the unit `name` in `folder`, or else its implementation; their names may
+// start with either case. `stem` is NULL if it has neither.
+UnitFiles load_path_find(Compilation *comp, const LoadPath *load_path, const char *folder,
+                         Symbol name, Span span);

@@ -1,0 +1,1 @@
+compiler_sources += files('load_path.c', 'loader.c', 'project.c')

@@ -16,7 +16,7 @@ typedef struct {
 struct ModuleState {
     UnitFinder units;
     const Ident *stdlib; // NULL until that unit is known.
-    // The first binding of each unit, type, module and module type. It answers for a path that has
+    // The latest binding of each identifier but those of values. It answers for a path that has
     // outlived its scope, as one does when a weak variable is fixed by a later item.
     Map declared;
 };
@@ -40,6 +40,13 @@ const Env *env_add_paths(Checker *ck, const Env *env, Signature signature);
 const Env *env_add_equation(Checker *ck, const Env *env, const Path *path, Type *type);
 // Brings the components of the structure at `path` into scope.
 const Env *env_open(Checker *ck, const Env *env, const Path *path);
+
+// Marks that a mistake has kept names out of scope, so that none is reported as unbound.
+const Env *env_mark_incomplete(Checker *ck, const Env *env);
+
+// For a while that only the outlines of recursive modules are known: the argument in a path such as
+// `F(M).t` is not checked.
+const Env *env_trust_applications(Checker *ck, const Env *env);
 
 // A path that a reported mistake has left dangling is an abstract type with no parameters.
 const TypeDecl *env_find_type(Checker *ck, const Env *env, const Path *path);

@@ -67,19 +67,25 @@ static inline const void *name_key(Namespace space, Symbol name) {
 // What a message calls a name of that namespace: "value", "module type".
 const char *namespace_noun(Namespace space);
 Namespace sig_item_namespace(const SigItem *item);
+const char *sig_item_noun(const SigItem *item);
 // All but types, module types and primitives have one.
 bool sig_item_has_field(const SigItem *item);
 // The identifiers of the items that have fields, in the order of the fields.
 typedef VEC(const Ident *) Idents;
 Idents signature_fields(Checker *ck, Signature signature);
+// A vector of the same items, which can be changed.
+Signature signature_copy(Checker *ck, Signature signature);
+// The item of that name, or NULL.
+SigItem *signature_find(Signature signature, Namespace space, Symbol name);
 
 const ModuleType *module_type_at(Checker *ck, ModuleTypeKind kind, const Path *path);
 const ModuleType *module_type_signature(Checker *ck, Signature signature);
 const ModuleType *module_type_functor(Checker *ck, FunctorType functor);
 const ModuleType *module_type_error(void);
 
-// Replaces a name with its definition, and an alias with the strengthened type of its module, until
-// neither is outermost. A result that is still MODULE_TYPE_NAMED is abstract.
+// Replaces a name with its definition. A result that is still MODULE_TYPE_NAMED is abstract.
+const ModuleType *module_type_unfold(Checker *ck, const Env *env, const ModuleType *type);
+// The same, and replaces an alias with the strengthened type of its module.
 const ModuleType *module_type_expand(Checker *ck, const Env *env, const ModuleType *type);
 // Adds to `type` that its abstract types are those of the module at `path` (Leroy, "Manifest types,
 // modules, and separate compilation", 1994). With `as_aliases`, its modules become aliases.

@@ -6,11 +6,11 @@
 // Types that go through one printer share the names of their variables. Start with `{.ck = ck}`.
 typedef struct {
     Checker *ck;
-    Map names;         // Of each variable, and of each row that needs one.
-    Map taken;         // The names in use, as symbols.
-    Map homonyms;      // For each name of a type, the different identifiers that were printed.
-    uint32_t invented; // How many names were made up.
-    bool marks_weak;   // Whether a variable that is not generic is shown as '_weak1.
+    Map names;    // Of each variable, and of each row that needs one.
+    Map taken;    // The names in use, as symbols.
+    Map homonyms; // For each name of a type, the different paths that it stood for.
+    uint32_t invented, weak_count; // How many names were made up.
+    bool marks_weak;               // Whether a variable that is not generic is shown as '_weak1.
 } TypePrinter;
 
 const char *print_type(TypePrinter *printer, Type *type);

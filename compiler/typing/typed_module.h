@@ -73,12 +73,14 @@ typedef struct {
     const Ident *ident; // Named "_" if it has no name in the source.
     TypedModule *module;
 } ModuleBinding;
+typedef VEC(ModuleBinding) ModuleBindings;
 
 typedef struct {
     const Ident *ident;
     const ConstructorDecl *decl;
     const Path *rebind; // The constructor that it renames, or NULL for a new one.
 } ExtensionBinding;
+typedef VEC(ExtensionBinding) ExtensionBindings;
 
 typedef enum {
     ITEM_LET, // Also an expression.
@@ -95,9 +97,9 @@ struct TypedItem {
     const Env *env;
     union {
         Bindings *let;
-        VEC(ExtensionBinding) extensions;
+        ExtensionBindings extensions;
         ModuleBinding module;
-        VEC(ModuleBinding) recursive_modules;
+        ModuleBindings recursive_modules;
         struct {
             TypedModule *module;
             Idents fields; // Binds each field of the module, in order.
