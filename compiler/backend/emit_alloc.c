@@ -87,7 +87,7 @@ static LLVMValueRef alloc_large(Emitter *e, const IrInstr *alloc) {
 LLVMValueRef emit_alloc(Emitter *e, const IrBlock *block, uint32_t position) {
     const IrInstr *alloc = block->instrs.items[position];
     uint32_t bytes = ir_form_bytes(alloc->form);
-    if (bytes > OXRT_MAX_INLINE_BYTES && !in_region(alloc)) return alloc_large(e, alloc);
+    if (bytes > OXRT_MAX_INLINE_BYTES) return alloc_large(e, alloc);
     if (e->reserved_used == e->reserved_size) {
         e->reserved_used = 0;
         e->reserved_size = run_bytes(block, position);

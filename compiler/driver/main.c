@@ -3,6 +3,7 @@
 #include "backend/backend.h"
 #include "driver/link.h"
 #include "lower/lower.h"
+#include "passes/explain_alloc.h"
 #include "passes/pipeline.h"
 #include "support/diag.h"
 #include "support/stopwatch.h"
@@ -19,7 +20,7 @@ static const size_t stack_bytes = (size_t)1 << 30;
 typedef struct {
     Compilation comp;
     Options options;
-    Text log;
+    Text out, log; // For standard output and standard error.
     Stopwatch stopwatch;
     int status;
 } Driver;
@@ -52,6 +53,7 @@ static IrProgram *optimised_program(Driver *driver, const Project *project) {
     IrProgram *program = lower_program(&driver->comp, project, lowering);
     if (phase_failed(driver, "lower")) return NULL;
 
+    AllocSites *sites = options->explain_alloc ? explain_alloc_start(program) : NULL;
     PassOptions passes = {
         .level = options->level,
         .unbox_across_calls = !options->boxed && !options->no_inference,
@@ -61,6 +63,7 @@ static IrProgram *optimised_program(Driver *driver, const Project *project) {
     PipelineDebug debug = {options->skip_pass, options->dump_ir, options->verify,
                            &driver->stopwatch, &driver->log};
     if (fail(driver, STATUS_INTERNAL_ERROR, pipeline_run(program, passes, &debug))) return NULL;
+    if (sites) explain_alloc_finish(sites, &passes, &driver->out);
     return phase_failed(driver, "report") ? NULL : program;
 }
 
@@ -89,7 +92,8 @@ static void build(Driver *driver, const Project *project) {
         emit_and_link(driver, program, arena_printf(arena, "/proc/self/fd/%d", object));
 }
 
-static void compile(Driver *driver, Text *out) {
+static void compile(Driver *driver) {
+    Text *out = &driver->out;
     Options *options = &driver->options;
     options->project.load_path.reader = file_reader_on_disk();
     options->project.load_path.library_folder =
@@ -104,16 +108,15 @@ static void compile(Driver *driver, Text *out) {
 
 static void *pursue_goal(void *argument) {
     Driver *driver = argument;
-    Text out = {.arena = &driver->comp.arena};
+    Text *out = &driver->out;
     switch (driver->options.goal) {
-    case GOAL_HELP: options_describe(&out); break;
-    case GOAL_VERSION: text_add(&out, "oxopt " OXLAB_VERSION "\n"); break;
-    case GOAL_WHERE: text_printf(&out, "%s/include\n", link_home(out.arena)); break;
+    case GOAL_HELP: options_describe(out); break;
+    case GOAL_VERSION: text_add(out, "oxopt " OXLAB_VERSION "\n"); break;
+    case GOAL_WHERE: text_printf(out, "%s/include\n", link_home(out->arena)); break;
     case GOAL_BUILD:
     case GOAL_CHECK:
-    case GOAL_SIGNATURE: compile(driver, &out); break;
+    case GOAL_SIGNATURE: compile(driver); break;
     }
-    (void)fputs(text_string(&out), stdout);
     return NULL;
 }
 
@@ -127,12 +130,13 @@ static void run_on_large_stack(Driver *driver) {
 }
 
 int main(int argc, char **argv) {
-    Driver driver = {.log.arena = &driver.comp.arena};
+    Driver driver = {.out.arena = &driver.comp.arena, .log.arena = &driver.comp.arena};
     const char *problem = options_parse(&driver.comp.arena, argc, argv, &driver.options);
     if (fail(&driver, STATUS_ERROR, problem))
         text_add(&driver.log, "Try oxopt --help.\n");
     else
         run_on_large_stack(&driver);
+    (void)fputs(text_string(&driver.out), stdout);
     (void)fputs(text_string(&driver.log), stderr);
     arena_free(&driver.comp.arena);
     return driver.status;

@@ -45,6 +45,11 @@ IrShape ir_form_shape(const IrForm *form);
 IrShape ir_array_shape(IrShape element);
 IrShape ir_element_shape(IrShape array);
 
+// A leaf holds no values: it is raw, an immediate, a boxed number or a string.
+static inline bool ir_is_leaf(IrType type) {
+    return type.layout != IR_VALUE || (type.shape != SHAPE_ANY && type.shape <= SHAPE_STRING);
+}
+
 static inline bool ir_is_constant(const IrValue *value) {
     return value->kind != IR_VAR;
 }

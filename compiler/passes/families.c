@@ -5,7 +5,7 @@
 static const ExternalModel models[] = {
     {"caml_array_make", "ane"},    {"caml_make_array", "aa"},  {"caml_array_append", "aaa"},
     {"caml_array_concat", "al"},   {"caml_array_sub", "aain"}, {"caml_array_fill", "-aine"},
-    {"caml_array_blit", "-aiain"}, {"caml_hash", "----r"},     {"oxrt_hash", "-r"},
+    {"caml_array_blit", "-aiain"}, {"caml_hash", "----r"},     {"oxrt_array_repeat", "anr"},
     {"oxrt_string_concat", "--r"},
 };
 
@@ -41,16 +41,8 @@ static Family *family_new(Families *families) {
     return family;
 }
 
-static bool is_leaf_shape(IrShape shape) {
-    return shape != SHAPE_ANY && shape <= SHAPE_STRING;
-}
-
-static bool is_leaf(IrType type) {
-    return type.layout != IR_VALUE || is_leaf_shape(type.shape);
-}
-
 static Family *family_for(Families *families, IrType type) {
-    return is_leaf(type) ? NULL : family_new(families);
+    return ir_is_leaf(type) ? NULL : family_new(families);
 }
 
 Family *family_of(const Families *families, const IrFunc *func, const IrValue *value) {
@@ -121,7 +113,7 @@ static void flow_typed(Finder *f, Family *from, IrType type, Family *to) {
     if (from)
         unify(f, from, to);
     else if (type.layout == IR_VALUE)
-        meet_shape(to, is_leaf_shape(type.shape) ? type.shape : SHAPE_OTHER);
+        meet_shape(to, ir_is_leaf(type) ? type.shape : SHAPE_OTHER);
 }
 
 static void flow(Finder *f, const IrValue *value, Family *to) {
@@ -341,7 +333,7 @@ IrShape family_shape(const Family *family) {
     if (family->flags & FAMILY_FOREIGN) return SHAPE_ANY;
     if (!family->forms.count && __builtin_popcount(family->shapes) == 1) {
         IrShape shape = __builtin_ctz(family->shapes);
-        if (is_leaf_shape(shape)) return shape;
+        if (ir_is_leaf((IrType){IR_VALUE, shape})) return shape;
     }
     return family->shapes >> SHAPE_FLOAT & 1 ? SHAPE_ANY : SHAPE_OTHER;
 }

@@ -86,8 +86,7 @@ static bool walk_func(const Summaries *summaries, IrFunc *func, bool removing) {
     return walk.leaves_data;
 }
 
-void idle_regions_run(IrProgram *program, const PassOptions *options) {
-    (void)options;
+static Summaries summarise(const IrProgram *program) {
     Summaries summaries = {NEW_ARRAY(program->arena, bool, program->func_count), false};
     for (bool changed = true; changed;) {
         changed = false;
@@ -98,6 +97,21 @@ void idle_regions_run(IrProgram *program, const PassOptions *options) {
             summaries.closures_leave_data |= func->has_closure;
         }
     }
+    return summaries;
+}
+
+bool *regions_touched(const IrProgram *program) {
+    bool *touches = summarise(program).leaves_data;
+    FOR_EACH (func, program->funcs)
+        FOR_EACH (block, func->blocks)
+            FOR_EACH (instr, block->instrs)
+                touches[func->id] |= instr->op == OP_REGION_MARK || instr->place != PLACE_HEAP;
+    return touches;
+}
+
+void idle_regions_run(IrProgram *program, const PassOptions *options) {
+    (void)options;
+    Summaries summaries = summarise(program);
     FOR_EACH (func, program->funcs) {
         walk_func(&summaries, func, true);
         tidy_func(program, func);

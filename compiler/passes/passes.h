@@ -19,7 +19,9 @@ Pass family_facts_run;
 Pass flatten_run;
 Pass unbox_run;
 Pass closure_entries_run;
+Pass unroll_recursion_run;
 Pass idle_regions_run;
+Pass infer_regions_run;
 Pass zero_alloc_run;
 Pass expand_run;
 Pass sink_allocations_run;
@@ -28,6 +30,9 @@ Pass keep_alive_run;
 
 // Has the function checked, if it is annotated, and keeps it alive until then.
 void zero_alloc_enlist(IrProgram *program, IrFunc *func);
+
+// By function: whether it opens a region, or may leave data in its caller's.
+bool *regions_touched(const IrProgram *program);
 
 // Removes dead code and needless blocks from one function, whose graph may be in any form.
 void tidy_func(IrProgram *program, IrFunc *func);

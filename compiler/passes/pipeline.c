@@ -39,7 +39,11 @@ static const struct {
     {"simplify", simplify_run, 1},
     {"promote-cells", promote_cells_run, 1},
     {"unbox", unbox_run, 1},
+    // What is still allocated now is here to stay, so it is worth placing.
     {"idle-regions", idle_regions_run, 1},
+    {"infer-regions", infer_regions_run, 2},
+    {"unroll-recursion", unroll_recursion_run, 3},
+    {"simplify", simplify_run, 2},
     // The check must see allocations where they end up, and `any_element` before it expands.
     {"sink-allocations", sink_allocations_run, 1},
     {"zero-alloc", zero_alloc_run, 0},
