@@ -64,7 +64,7 @@ static IrValues lower_by_kind(Frame *frame, const Expr *expr) {
     case EXPR_FIELD: return lower_field(frame, expr);
     case EXPR_ARRAY: return one_value(frame, lower_array(frame, expr));
     case EXPR_LAZY: return one_value(frame, lower_lazy(frame, expr));
-    case EXPR_PACK: return one_value(frame, lower_module(frame, expr->pack.module, NULL));
+    case EXPR_PACK: return one_value(frame, lower_module(frame, expr->pack, NULL));
     case EXPR_EXTENSION_CONSTRUCTOR: {
         const Path *path = expr->extension_constructor->extension;
         return one_value(frame, lower_extension_path(frame, expr->env, path));
