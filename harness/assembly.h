@@ -1,0 +1,15 @@
+// Reads AT&T assembly into functions that can be compared: directives and comments are dropped,
+// labels are renumbered, and symbols lose the stamps that unrelated edits change.
+#pragma once
+
+#include "subject.h"
+
+// Fills in the functions of the subject's build. Copies of one function are listed together.
+void assembly_read_functions(Arena *arena, const Subject *subject);
+
+// "camlGauss.step_274", "camlGauss__step_274" and "Gauss.step.2" all become "Gauss.step".
+const char *assembly_function_name(Arena *arena, const char *symbol);
+
+// Keeps the functions of the subject's own modules, and those of the library in which `rows` show
+// it to spend time.
+void assembly_keep_relevant(Arena *arena, const Subject *subject, Rows rows);

@@ -1,0 +1,33 @@
+// The command line. One table describes every option, and which commands take it.
+#pragma once
+
+#include "common/strings.h"
+#include <stdio.h>
+
+typedef VEC(long) Numbers;
+
+typedef enum {
+    COMMAND_SWEEP = 1 << 0,
+    COMMAND_REPORT = 1 << 1,
+    COMMAND_COMPARE = 1 << 2,
+    COMMAND_HISTORY = 1 << 3,
+    COMMAND_BISECT = 1 << 4,
+    COMMAND_INIT = 1 << 5,
+    COMMAND_DOCTOR = 1 << 6,
+} CommandBit;
+
+// An option that was not given is false, NULL, empty or zero.
+typedef struct {
+    Strings operands;
+    Strings program_arguments; // What follows `--`.
+    bool help, quick, dry_run, plain, no_limit, no_simulate, any_answer;
+    const char *out, *format, *oxopt, *flags, *history, *record, *metric;
+    Strings toolchains, settings, environment, workloads, variants, events;
+    Numbers sizes, threads, pinned_cpus;
+    long rounds, jobs;
+    double budget_seconds, timeout_seconds, threshold_percent;
+} Options;
+
+// `arguments` are those after the command's name, and end in NULL.
+Options options_parse(Arena *arena, CommandBit command, const char *name, char **arguments);
+void options_print_help(Arena *arena, CommandBit command, FILE *stream);

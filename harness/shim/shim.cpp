@@ -1,0 +1,16 @@
+#include "shim.h"
+#include <benchmark/benchmark.h>
+
+void oxlab_benchmark(void (*kernel)(intptr_t argument), intptr_t argument) {
+    char name[] = "kernel";
+    char *arguments[] = {name, nullptr};
+    int argument_count = 1;
+    benchmark::Initialize(&argument_count, arguments);
+    auto loop = [=](benchmark::State &state) {
+        while (state.KeepRunning()) kernel(argument);
+    };
+    // CPU time would cover only this thread, and a kernel may fork.
+    benchmark::RegisterBenchmark(name, loop)->UseRealTime();
+    benchmark::RunSpecifiedBenchmarks();
+    benchmark::Shutdown();
+}

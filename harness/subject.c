@@ -1,0 +1,127 @@
+#include "subject.h"
+#include "assembly.h"
+#include "common/files.h"
+#include "recipe.h"
+
+// The source that the toolchain starts from, or NULL.
+static const char *choose_main(const Lab *lab, const Workload *workload, ToolchainKind kind) {
+    const char *plain = workload->plain ? workload->plain : workload->main;
+    switch (kind) {
+    case TOOLCHAIN_OXOPT: return lab->options->plain ? plain : workload->main;
+    case TOOLCHAIN_STOCK: return plain;
+    case TOOLCHAIN_OXCAML: return workload->main;
+    case TOOLCHAIN_C: return workload->limit;
+    case TOOLCHAIN_CUSTOM: return NULL;
+    }
+    UNREACHABLE();
+}
+
+static Program find_program(Arena *arena, const Workload *workload, ToolchainKind kind,
+                            const char *main) {
+    Program program = {0};
+    if (!main) return program;
+    const char *path = workload_path(arena, workload, main);
+    if (kind != TOOLCHAIN_C)
+        return modules_find(arena, path, recipe_include_folders(arena, workload));
+    STRINGS_ADD(arena, &program.files, path);
+    return program;
+}
+
+Subjects subjects_plan(const Lab *lab, const Workload *workload) {
+    Arena *arena = lab->arena;
+    Subjects subjects = {0};
+    FOR_EACH (toolchain, lab->toolchains) {
+        const char *main = choose_main(lab, workload, toolchain->kind);
+        if (toolchain->kind == TOOLCHAIN_CUSTOM ? !workload->run.count : !main) continue;
+        Program program = find_program(arena, workload, toolchain->kind, main);
+        FOR_EACH (variant, toolchain->variants) {
+            Subject *subject = NEW(arena, Subject);
+            *subject = (Subject){.workload = workload,
+                                 .toolchain = toolchain,
+                                 .build = NEW(arena, Build),
+                                 .main = main,
+                                 .program = program};
+            *subject->build = (Build){
+                .toolchain = toolchain->name, .variant = variant, .version = toolchain->version};
+            VEC_PUSH(arena, &subjects, subject);
+        }
+    }
+    return subjects;
+}
+
+// As a user could type it: the scratch folder will be gone.
+static const char *show_command(Arena *arena, const Subject *subject) {
+    const Process *process = subject->compilations[PRODUCT_PROGRAM];
+    if (!process) return NULL;
+    const char *scratch = path_join(arena, subject->folders[PRODUCT_PROGRAM], "");
+    Strings words = {0};
+    FOR_INDEX (i, process->command) {
+        const char *word = process->command.items[i];
+        VEC_PUSH(arena, &words, i ? string_replace(arena, word, scratch, "") : path_name(word));
+    }
+    return strings_to_command(arena, words);
+}
+
+void subjects_build(Lab *lab, Subjects subjects) {
+    Processes compilations = {0};
+    FOR_EACH (subject, subjects)
+        for (Product product = 0; product < (Product)PRODUCT_COUNT; product++) {
+            subject->folders[product] = lab_new_folder(lab);
+            Process *compilation = recipe_prepare(lab, subject, product);
+            if (compilation) VEC_PUSH(lab->arena, &compilations, compilation);
+            subject->compilations[product] = compilation;
+        }
+    process_run_all(lab->arena, compilations, lab->jobs);
+    FOR_EACH (subject, subjects) {
+        subject->build->command = show_command(lab->arena, subject);
+        assembly_read_functions(lab->arena, subject);
+    }
+}
+
+const char *subject_failure(Arena *arena, const Subject *subject, Product product) {
+    const Process *compilation = subject->compilations[product];
+    if (!compilation || process_succeeded(compilation)) return NULL;
+    return process_describe_failure(arena, compilation);
+}
+
+Strings subject_command(Arena *arena, const Subject *subject, Product product) {
+    Strings command = {0};
+    if (!subject->compilations[product]) product = PRODUCT_PROGRAM;
+    if (subject->toolchain->kind == TOOLCHAIN_CUSTOM)
+        strings_add_all(arena, &command, subject->workload->run);
+    else
+        STRINGS_ADD(arena, &command, path_join(arena, subject->folders[product], PRODUCT_NAME));
+    return command;
+}
+
+static void add_if_present(Text *text, const char *folder, const char *stem) {
+    const char *path = arena_printf(text->arena, "%s/%s.s", folder, stem);
+    if (path_is_file(path)) text_add_slice(text, file_read(text->arena, path));
+}
+
+// oxopt names its listing after the program, ocamlopt and clang after each source, gcc after both.
+const char *subject_assembly(Arena *arena, const Subject *subject) {
+    Text text = {.arena = arena};
+    const char *folder = subject->folders[PRODUCT_PROGRAM];
+    Strings stems = {0};
+    STRINGS_ADD(arena, &stems, PRODUCT_NAME);
+    FOR_EACH (file, subject->program.files) {
+        strings_add_once(arena, &stems, path_stem(arena, file));
+        strings_add_once(arena, &stems,
+                         arena_printf(arena, PRODUCT_NAME "-%s", path_stem(arena, file)));
+    }
+    FOR_EACH (stem, stems) add_if_present(&text, folder, stem);
+    return text.length ? text_string(&text) : NULL;
+}
+
+bool subject_is_parallel(const Subject *subject) {
+    Strings named = subject->program.outside;
+    return subject->toolchain->kind == TOOLCHAIN_CUSTOM || strings_contain(named, "Toy") ||
+           strings_contain(named, "Domain");
+}
+
+const char *subject_source_name(const Subject *subject, const char *path) {
+    const char *folder = subject->workload->folder;
+    bool is_inside = string_starts_with(path, folder) && path[strlen(folder)] == '/';
+    return is_inside ? path + strlen(folder) + 1 : path;
+}

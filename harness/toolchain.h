@@ -1,0 +1,36 @@
+// The compilers of a sweep. The lab runs each as a command, oxopt like any other.
+#pragma once
+
+#include "installation.h"
+#include "options.h"
+
+typedef enum {
+    TOOLCHAIN_OXOPT,
+    TOOLCHAIN_STOCK,  // An outside ocamlopt, which gets the plain source.
+    TOOLCHAIN_OXCAML, // An outside ocamlopt that understands OxCaml.
+    TOOLCHAIN_C,      // For a workload's limit.
+    TOOLCHAIN_CUSTOM, // A workload's own build and run commands.
+} ToolchainKind;
+
+typedef struct {
+    ToolchainKind kind;
+    const char *name, *version;
+    Strings command;
+    Strings environment; // For its builds, and for runs of what it builds.
+    Strings variants;
+    bool has_domains;
+} Toolchain;
+
+typedef VEC(Toolchain *) Toolchains;
+
+// oxopt comes first, then what the options add. `default_variants` are separated by commas.
+Toolchains toolchains_choose(Arena *arena, const Installation *installation, const Options *options,
+                             const char *default_variants);
+
+// Adds the C compiler, $CC or cc, which builds the limits.
+void toolchains_add_c(Arena *arena, Toolchains *toolchains);
+
+#define ALL_VARIANTS "boxed-heap,boxed-stack,unboxed-heap,unboxed-stack"
+#define DEFAULT_VARIANT "unboxed-stack"
+
+bool is_assignment(const char *word);

@@ -1,0 +1,10 @@
+// The parts of the HTML report that show code. An instruction and its source line carry the same
+// `data-line`, by which report.js ties them together.
+#pragma once
+
+#include "reports/group.h"
+
+// Each function in every variant, side by side, the busiest functions first.
+void html_add_assembly(Text *html, Group group);
+
+void html_add_sources(Text *html, const Study *study);

@@ -1,0 +1,45 @@
+#include "reports/marks.h"
+#include "common/strings.h"
+
+const char *const mark_classes[] = {[MARK_HEAP] = "heap",
+                                    [MARK_REGION] = "region",
+                                    [MARK_BOX] = "box",
+                                    [MARK_COLLECTOR] = "collector"};
+
+const char *const mark_meanings[] = {
+    [MARK_HEAP] = "heap allocation",
+    [MARK_REGION] = "region",
+    [MARK_BOX] = "boxing a number",
+    [MARK_COLLECTOR] = "collector check or barrier",
+};
+
+// A field of OxrtThread, by its offset.
+#define THREAD_FIELD(offsets) "oxrt_thread@TPOFF\\+(" offsets ")([^0-9]|$)"
+
+// ocamlopt keeps its allocation pointer in r15, and its limit at (%r14). 1277 is the header of a
+// boxed float, and 2303 that of a boxed integer.
+static const char *const patterns[] = {
+    [MARK_HEAP] = "oxrt_thread@TPOFF([^+]|$)|^subq +\\$[0-9]+, %r15$|caml_alloc",
+    [MARK_REGION] = THREAD_FIELD("16|24|32|40") "|oxrt_region_slow",
+    [MARK_BOX] = "^movq +\\$(1277|2303), .*\\)$",
+    [MARK_COLLECTOR] = THREAD_FIELD("8|48|56|64") "|oxrt_(heap_slow|poll|remember|stack_check)"
+                                                  "|^cmpq +\\(%r14\\), %r15$|caml_(call_gc|modify)",
+};
+
+Marker marker_new(void) {
+    Marker marker = {0};
+    for (int mark = MARK_NONE + 1; mark < MARK_COUNT; mark++)
+        if (regcomp(&marker.patterns[mark], patterns[mark], REG_EXTENDED | REG_NOSUB) != 0)
+            fail("cannot compile the pattern for %s", mark_meanings[mark]);
+    return marker;
+}
+
+void marker_free(Marker *marker) {
+    for (int mark = MARK_NONE + 1; mark < MARK_COUNT; mark++) regfree(&marker->patterns[mark]);
+}
+
+Mark marker_classify(const Marker *marker, const char *instruction) {
+    for (int mark = MARK_NONE + 1; mark < MARK_COUNT; mark++)
+        if (regexec(&marker->patterns[mark], instruction, 0, NULL, 0) == 0) return mark;
+    return MARK_NONE;
+}

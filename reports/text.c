@@ -1,0 +1,53 @@
+// The report for a terminal, and for a pull request.
+#include "reports/finding.h"
+#include "reports/quantity.h"
+#include "reports/report.h"
+#include "reports/tables.h"
+
+static void add_findings(Document *document, const Results *results) {
+    Arena *arena = document->text.arena;
+    FOR_EACH (study, results->studies) {
+        Group headline = groups_headline(groups_of(arena, results, study));
+        document_add_text(document, arena_printf(arena, "%s: %s\n%s", study->name,
+                                                 finding_main(arena, headline),
+                                                 finding_context(arena, headline)));
+    }
+}
+
+static void add_tables(Document *document, const Results *results) {
+    Arena *arena = document->text.arena;
+    FOR_EACH (study, results->studies) {
+        Groups groups = groups_of(arena, results, study);
+        FOR_EACH (group, groups) {
+            document_add_heading(document,
+                                 arena_printf(arena, "%s, %s", study->name,
+                                              quantity_setting(arena, group.size, group.threads)));
+            document_add_table(document,
+                               tables_summary(arena, (Groups){.items = &group, .count = 1}));
+        }
+        Facts problems = finding_problems(arena, groups);
+        FOR_EACH (problem, problems)
+            document_add_text(document, arena_printf(arena, "%s: %s", problem.name, problem.value));
+    }
+    const char *caveat = finding_caveat(results);
+    if (caveat) document_add_text(document, caveat);
+}
+
+// In a terminal, the end is what one sees first.
+const char *report_text(Arena *arena, const Results *results) {
+    Document document = {.text.arena = arena};
+    add_tables(&document, results);
+    add_findings(&document, results);
+    return document_finish(&document);
+}
+
+const char *report_markdown(Arena *arena, const Results *results) {
+    Document document = {.text.arena = arena, .is_markdown = true};
+    add_findings(&document, results);
+    add_tables(&document, results);
+    Strings facts = {0};
+    FOR_EACH (fact, results->machine)
+        VEC_PUSH(arena, &facts, arena_printf(arena, "%s: %s", fact.name, fact.value));
+    if (facts.count) document_add_text(&document, strings_join(arena, facts, "; "));
+    return document_finish(&document);
+}
