@@ -10,3 +10,5 @@ endforeach
 test('programs', python, protocol: 'tap', suite: 'programs', timeout: 0, is_parallel: false,
   args: [files('run_programs.py'),
          '--compiler', meson.project_build_root() / 'compiler/driver/oxopt'])
+
+subdir('lab')
