@@ -1,5 +1,5 @@
 external argv : string array = "%sys_argv"
-external executable : unit -> string = "caml_sys_executable_name" [@@noalloc]
+external executable : unit -> string = "caml_sys_executable_name"
 external file_exists : string @ local -> bool = "caml_sys_file_exists"
 external is_directory : string @ local -> bool = "caml_sys_is_directory"
 external is_regular_file : string @ local -> bool = "caml_sys_is_regular_file"
