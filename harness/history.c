@@ -81,11 +81,12 @@ static const char *sparkline(Arena *arena, Samples values) {
         low = fmin(low, levels[i]);
         high = fmax(high, levels[i]);
     }
+    int tallest = (int)COUNT_OF(bars) - 1;
     double span = fmax(high - low, high / 10);
     Text text = {.arena = arena};
     for (uint32_t i = 0; i < width; i++)
         text_add(&text,
-                 bars[span > 0 ? lround((levels[i] - low) / span * (COUNT_OF(bars) - 1)) : 0]);
+                 bars[span > 0 ? lround((levels[i] - low) / span * tallest) : 0]);
     return text_string(&text);
 }
 

@@ -186,7 +186,8 @@ static void read_entries(Reader *reader) {
 
 static void read_document(Reader *reader) {
     advance(reader);
-    if (advance(reader) != YAML_DOCUMENT_START_EVENT || advance(reader) != YAML_MAPPING_START_EVENT)
+    bool has_document = advance(reader) == YAML_DOCUMENT_START_EVENT;
+    if (!has_document || advance(reader) != YAML_MAPPING_START_EVENT)
         reject(reader, "expected lines of the form `key: value`, such as `main: main.ml`");
     read_entries(reader);
     advance(reader);
