@@ -102,7 +102,8 @@ let fold_left_map f first array =
   let images = map step array in
   (!acc, images)
 
-let[@inline] common_length message a b = if length a = length b then length a else invalid_arg message
+let[@inline] common_length message a b =
+  if length a = length b then length a else invalid_arg message
 
 let iter2 f a b =
   for index = 0 to common_length "Array.iter2: arrays must have the same length" a b - 1 do
@@ -138,12 +139,17 @@ let for_all2 test a b = not (some_pair "Array.for_all2" (fun x y -> not (test x 
 
 let rec find_from index f array =
   if index = length array then None
-  else match f index (unsafe_get array index) with None -> find_from (index + 1) f array | found -> found
+  else
+    match f index (unsafe_get array index) with
+    | None -> find_from (index + 1) f array
+    | found -> found
 
 let find_mapi f array = find_from 0 f array
 let find_map f array = find_from 0 (fun _ element -> f element) array [@nontail]
 let find_opt test array = find_from 0 (fun _ x -> if test x then Some x else None) array [@nontail]
-let find_index test array = find_from 0 (fun i x -> if test x then Some i else None) array [@nontail]
+
+let find_index test array =
+  find_from 0 (fun i x -> if test x then Some i else None) array [@nontail]
 
 (* Lists and sequences *)
 

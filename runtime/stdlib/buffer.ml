@@ -110,7 +110,8 @@ let[@inline] add_encoded size set buffer datum =
   ignore (set (storage_for buffer (used + size)) used datum);
   buffer.used <- used + size
 
-let add_utf_8_uchar buffer c = add_encoded (Uchar.utf_8_byte_length c) Bytes.set_utf_8_uchar buffer c
+let add_utf_8_uchar buffer c =
+  add_encoded (Uchar.utf_8_byte_length c) Bytes.set_utf_8_uchar buffer c
 
 let add_utf_16be_uchar buffer c =
   add_encoded (Uchar.utf_16_byte_length c) Bytes.set_utf_16be_uchar buffer c

@@ -6,7 +6,8 @@ external set : (bytes[@local_opt]) -> int -> char -> unit = "%bytes_safe_set"
 external unsafe_get : (bytes[@local_opt]) @ shared -> int -> char = "%bytes_unsafe_get"
 external unsafe_set : (bytes[@local_opt]) -> int -> char -> unit = "%bytes_unsafe_set"
 external create : int -> bytes = "caml_create_bytes"
-external unsafe_to_string : (bytes[@local_opt]) @ shared -> (string[@local_opt]) = "%bytes_to_string"
+external unsafe_to_string : (bytes[@local_opt]) @ shared -> (string[@local_opt])
+  = "%bytes_to_string"
 external unsafe_of_string : (string[@local_opt]) -> (bytes[@local_opt]) = "%bytes_of_string"
 external concat : bytes @ local shared -> bytes list @ local shared -> bytes = "oxrt_string_concat"
 external unsafe_fill : bytes @ local -> int -> int -> char -> unit = "caml_fill_bytes" [@@noalloc]

@@ -27,7 +27,8 @@ let hash_param meaningful total data = seeded_hash_param meaningful total 0 data
 (* What does not depend on how keys are hashed and compared. *)
 module Table = struct
   let rec width_for wanted width =
-    if width >= wanted || 2 * width > Sys.max_array_length then width else width_for wanted (2 * width)
+    if width >= wanted || 2 * width > Sys.max_array_length then width
+    else width_for wanted (2 * width)
 
   let create ?(random = is_randomized ()) wanted =
     let width = width_for wanted 16 in
@@ -99,7 +100,8 @@ module Table = struct
   let insert table hash key data =
     let buckets = table.buckets in
     let index = slot buckets hash in
-    Array.unsafe_set buckets index (Cell { hash; key; data; next = Array.unsafe_get buckets index });
+    let next = Array.unsafe_get buckets index in
+    Array.unsafe_set buckets index (Cell { hash; key; data; next });
     table.size <- table.size + 1;
     if table.size > 2 * Array.length buckets then grow table
 

@@ -49,7 +49,8 @@ let[@inline never] rec gather count (finish : Obj.t list -> Obj.t) : Obj.t =
   | 1 -> Obj.repr (fun a -> finish [ a ])
   | 2 -> Obj.repr (fun a b -> finish [ a; b ])
   | 3 -> Obj.repr (fun a b c -> finish [ a; b; c ])
-  | _ -> Obj.repr (fun a b c d -> gather (count - 4) (fun rest -> finish (a :: b :: c :: d :: rest)))
+  | _ ->
+      Obj.repr (fun a b c d -> gather (count - 4) (fun rest -> finish (a :: b :: c :: d :: rest)))
 
 (* Takes the arguments that the format asks for, and only then does anything. *)
 let[@inline] apply format finish =

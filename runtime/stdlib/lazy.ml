@@ -9,4 +9,6 @@ external is_val : 'a t @ local -> bool = "oxrt_lazy_is_forced" [@@noalloc]
 let force_val suspension = force suspension
 let from_fun compute = lazy (compute ())
 let map f suspension = lazy (f (force suspension))
-let map_val f suspension = if is_val suspension then from_val (f (force suspension)) else map f suspension
+
+let map_val f suspension =
+  if is_val suspension then from_val (f (force suspension)) else map f suspension

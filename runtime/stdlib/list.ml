@@ -213,7 +213,11 @@ let rec equal same left right =
 
 let rec for_all test = function [] -> true | head :: rest -> test head && for_all test rest
 let rec exists test = function [] -> false | head :: rest -> test head || exists test rest
-let rec mem wanted = function [] -> false | head :: rest -> compare head wanted = 0 || mem wanted rest
+
+let rec mem wanted = function
+  | [] -> false
+  | head :: rest -> compare head wanted = 0 || mem wanted rest
+
 let rec memq wanted = function [] -> false | head :: rest -> head == wanted || memq wanted rest
 
 let rec find test = function
@@ -345,5 +349,7 @@ let rec compare order left right =
 
 (* Sequences *)
 
-let rec to_seq list () = match list with [] -> Seq.Nil | head :: rest -> Seq.Cons (head, to_seq rest)
+let rec to_seq list () =
+  match list with [] -> Seq.Nil | head :: rest -> Seq.Cons (head, to_seq rest)
+
 let of_seq sequence = rev (Seq.fold_left (fun acc element -> element :: acc) [] sequence)

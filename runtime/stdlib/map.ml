@@ -45,7 +45,9 @@ module Tree = struct
     | _ -> fork left key data right
 
   let rec leftmost = function Fork ((Fork _ as left), _, _, _, _) -> leftmost left | tree -> tree
-  let rec rightmost = function Fork (_, _, _, (Fork _ as right), _) -> rightmost right | tree -> tree
+  let rec rightmost = function
+    | Fork (_, _, _, (Fork _ as right), _) -> rightmost right
+    | tree -> tree
 
   let rec without_first = function
     | Leaf -> Leaf
@@ -250,7 +252,9 @@ module Make (Key : OrderedType) = struct
         join_opt left key (match other with None -> Some data | Some v -> f key v data) right
 
   let compare order first second =
-    let by_binding (k1, v1) (k2, v2) = match Key.compare k1 k2 with 0 -> order v1 v2 | sign -> sign in
+    let by_binding (k1, v1) (k2, v2) =
+      match Key.compare k1 k2 with 0 -> order v1 v2 | sign -> sign
+    in
     Seq.compare by_binding (to_seq first) (to_seq second)
 
   let equal same first second = compare (fun a b -> if same a b then 0 else 1) first second = 0

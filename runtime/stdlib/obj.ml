@@ -54,3 +54,45 @@ module Extension_constructor = struct
   let name (constructor : t) : string = obj (field (repr constructor) 0)
   let id (constructor : t) : int = obj (field (repr constructor) 1)
 end
+
+module Ephemeron = struct
+  type obj_t = t
+  type t
+
+  (* Slot 0 holds the data, and the keys follow it. *)
+  external allocate : int -> t = "oxrt_ephemeron_create"
+  external length : t -> int = "oxrt_ephemeron_key_count" [@@noalloc]
+  external set : t -> int -> obj_t -> unit = "oxrt_ephemeron_set" [@@noalloc]
+  external unset : t -> int -> unit = "oxrt_ephemeron_unset" [@@noalloc]
+  external is_set : t -> int -> bool = "oxrt_ephemeron_is_set" [@@noalloc]
+  external get : t -> int -> obj_t option = "oxrt_ephemeron_get"
+  external get_copy : t -> int -> obj_t option = "oxrt_ephemeron_get_copy"
+  external blit : t -> int -> t -> int -> int -> unit = "oxrt_ephemeron_blit" [@@noalloc]
+
+  let max_ephe_length = Sys.max_array_length - 2
+
+  let create count =
+    Internal.check_range "Obj.Ephemeron.create" 0 count max_ephe_length;
+    allocate count
+
+  let key_slot caller e index count =
+    Internal.check_range caller index count (length e);
+    index + 1
+
+  let get_key e index = get e (key_slot "Obj.Ephemeron.get_key" e index 1)
+  let get_key_copy e index = get_copy e (key_slot "Obj.Ephemeron.get_key_copy" e index 1)
+  let set_key e index key = set e (key_slot "Obj.Ephemeron.set_key" e index 1) key
+  let unset_key e index = unset e (key_slot "Obj.Ephemeron.unset_key" e index 1)
+  let check_key e index = is_set e (key_slot "Obj.Ephemeron.check_key" e index 1)
+
+  let blit_key source start target target_start count =
+    let slot e index = key_slot "Obj.Ephemeron.blit_key" e index count in
+    blit source (slot source start) target (slot target target_start) count
+
+  let get_data e = get e 0
+  let get_data_copy e = get_copy e 0
+  let set_data e data = set e 0 data
+  let unset_data e = unset e 0
+  let check_data e = is_set e 0
+  let blit_data source target = blit source 0 target 0 1
+end

@@ -32,7 +32,8 @@ module State = struct
   let make_self_init () = make (system_seed ())
   let copy = Bytes.copy
   let assign target source = Bytes.blit source 0 target 0 size
-  let[@inline] rotate word bits = Int64.(logor (shift_left word bits) (shift_right_logical word (64 - bits)))
+  let[@inline] rotate word bits =
+    Int64.(logor (shift_left word bits) (shift_right_logical word (64 - bits)))
   let[@inline] fold_high word = Int64.(logxor word (shift_right_logical word 32))
   let[@inline] stir word = Int64.mul (fold_high word) 0xDABA0B6EB09322E3L
 
@@ -57,7 +58,10 @@ module State = struct
   let of_binary_string text =
     let start = String.length binary_prefix in
     if String.length text <> start + size || not (String.starts_with ~prefix:binary_prefix text)
-    then failwith ("Random.State.of_binary_string: expected a format compatible with OCaml " ^ Sys.ocaml_version);
+    then
+      failwith
+        ("Random.State.of_binary_string: expected a format compatible with OCaml "
+        ^ Sys.ocaml_version);
     of_words (String.sub text start size)
 
   let mask30 = 0x3FFF_FFFF
@@ -80,7 +84,8 @@ module State = struct
   let int state bound =
     if bound <= 0 || bound > mask30 then invalid_arg "Random.int" else below mask30 state bound
 
-  let mask_for largest = if largest <= mask30 then mask30 else if largest <= mask31 then mask31 else max_int
+  let mask_for largest =
+    if largest <= mask30 then mask30 else if largest <= mask31 then mask31 else max_int
 
   let full_int state bound =
     if bound <= 0 then invalid_arg "Random.full_int" else below (mask_for bound) state bound
@@ -130,9 +135,13 @@ module State = struct
     Int64.(to_nativeint (int64_in_range state ~min:(of_nativeint low) ~max:(of_nativeint high)))
 end
 
-(* Each thread has a generator of its own, so using it is portable. *)
-let generator = Domain.DLS.new_key ~split_from_parent:State.split (fun () -> State.make [| 314159265 |])
-let own : unit -> State.t = fun () -> Domain.DLS.get generator
+external assume_portable : 'a -> 'a @ portable = "%obj_magic"
+
+let generator =
+  Domain.DLS.new_key ~split_from_parent:State.split (fun () -> State.make [| 314159265 |])
+
+(* Each thread has a generator of its own, which no function here lets out. *)
+let own : unit -> State.t = assume_portable (fun () -> Domain.DLS.get generator)
 let get_state () = State.copy (own ())
 let set_state state = State.assign (own ()) state
 let full_init seed = set_state (State.make seed)

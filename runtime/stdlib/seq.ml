@@ -91,7 +91,9 @@ let rec iterate_after f previous () =
   Cons (item, iterate_after f item)
 
 let iterate f first = cons first (iterate_after f first)
-let rec of_dispenser next () = match next () with None -> Nil | Some x -> Cons (x, of_dispenser next)
+
+let rec of_dispenser next () =
+  match next () with None -> Nil | Some x -> Cons (x, of_dispenser next)
 
 let to_dispenser items =
   let remaining = ref items in

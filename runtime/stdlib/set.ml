@@ -29,7 +29,8 @@ module Tree = struct
   (* The heights are arbitrary. *)
   let rec join left x right =
     match (left, right) with
-    | Fork (a, y, b, h), _ when is_empty right || h > height right + 2 -> balance a y (join b x right)
+    | Fork (a, y, b, h), _ when is_empty right || h > height right + 2 ->
+        balance a y (join b x right)
     | _, Fork (a, y, b, h) when is_empty left || h > height left + 2 -> balance (join left x a) y b
     | _ -> fork left x right
 
@@ -46,7 +47,8 @@ module Tree = struct
 
   let rec without_first = function
     | Leaf -> Leaf
-    | Fork (left, x, right, _) -> if is_empty left then right else balance (without_first left) x right
+    | Fork (left, x, right, _) ->
+        if is_empty left then right else balance (without_first left) x right
 
   (* Puts two trees together, with the second's first element between them. *)
   let[@inline] glue combine left right =
@@ -62,7 +64,8 @@ module Tree = struct
     | Leaf -> best
     | Fork (left, x, right, _) as tree ->
         let passed : bool = test x in
-        boundary ~first test (if passed then tree else best) (if passed = first then left else right)
+        boundary ~first test (if passed then tree else best)
+          (if passed = first then left else right)
 
   let find_first test tree = root (boundary ~first:true test Leaf tree)
   let find_first_opt test tree = root_opt (boundary ~first:true test Leaf tree)
@@ -167,7 +170,8 @@ module Make (Element : OrderedType) = struct
         | 0 -> (left, true, right)
         | sign ->
             let below, found, above = split wanted (if sign < 0 then left else right) in
-            if sign < 0 then (below, found, join above x right) else (join left x below, found, above))
+            if sign < 0 then (below, found, join above x right)
+            else (join left x below, found, above))
 
   let rec union first second =
     match (first, second) with
