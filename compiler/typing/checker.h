@@ -22,15 +22,14 @@ typedef struct {
     size_t size;
 } TrailEntry;
 
-typedef VEC(Bindings *) BindingGroups;
-
 // What belongs to the unit being checked. Whoever checks another unit in the middle of this one
 // saves it, starts from a zeroed one, and restores it.
 typedef struct {
     bool is_library;
     uint32_t level;          // How many `let`s and local types enclose this point.
     TypeVarScope *type_vars; // The named variables, such as 'a, of the current item.
-    BindingGroups *nested;   // Inside an expression: collects the `let`s of its local modules.
+    bool in_expression;      // Whether an item that is being checked belongs to a local module.
+    Types weak; // The variables that structures inside functors and expressions left weak.
     VEC(Allocation *) allocations; // Those whose place is still open.
     VEC(ValueDecl *) values;       // All that structures bind with `let`.
     uint32_t snapshot_depth;
@@ -44,6 +43,8 @@ struct Checker {
     const Predef *predef;
     ModuleState *modules;
     UnitState unit;
+    Mode *legacy_mode;
+    bool saw_layout_any; // In the user's code. Until then, every value has a known layout.
     uint32_t last_stamp; // Of identifiers.
     uint32_t last_mark;  // Of walks over types.
 };

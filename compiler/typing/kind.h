@@ -64,6 +64,8 @@ Kind kind_read(Checker *ck, const AstKind *annotation, Kind otherwise);
 void kind_print(Kind kind, Text *out);
 void layout_print(Layout layout, Text *out);
 
+// Whether it is LAYOUT_UNKNOWN or LAYOUT_ANY, which every type fits.
+bool layout_is_open(Layout layout);
 bool layout_equal(Layout a, Layout b);
 // Whether every type of kind `specific` also has kind `general`.
 bool kind_is_subkind(Kind specific, Kind general);

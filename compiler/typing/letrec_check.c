@@ -2,6 +2,7 @@
 // practical mode system for recursive definitions", 2021). A right side may store the group's
 // variables in a block or a closure, provided that its own size is known before it is evaluated.
 #include "typing/letrec_check.h"
+#include "typing/typed_module.h"
 #include "typing/predef.h"
 #include "typing/scheme.h"
 
@@ -125,9 +126,38 @@ static Use argument_use(const ConstructorDecl *constructor) {
     return is_its_argument ? USE_RETURNED : USE_STORED;
 }
 
-static void visit_groups(Walk *walk, BindingGroups groups, Use use) {
-    FOR_EACH (group, groups)
-        FOR_EACH (binding, group->bindings) visit(walk, binding.value, use);
+static void visit_group(Walk *walk, const Bindings *group, Use use) {
+    FOR_EACH (binding, group->bindings) visit(walk, binding.value, use);
+}
+
+static void visit_item(Walk *walk, const TypedItem *item, Use use);
+
+static void visit_module(Walk *walk, const TypedModule *module, Use use) {
+    switch (module->kind) {
+    case MODULE_PATH: break;
+    case MODULE_STRUCTURE:
+        FOR_EACH (item, module->structure.items) visit_item(walk, item, use);
+        break;
+    case MODULE_FUNCTOR: visit_module(walk, module->functor.body, use); break;
+    case MODULE_APPLY:
+        visit_module(walk, module->apply.functor, use);
+        if (module->apply.argument) visit_module(walk, module->apply.argument, use);
+        break;
+    case MODULE_COERCE: visit_module(walk, module->coerce.module, use); break;
+    case MODULE_UNPACK: visit_group(walk, module->unpack, use); break;
+    }
+}
+
+static void visit_item(Walk *walk, const TypedItem *item, Use use) {
+    switch (item->kind) {
+    case ITEM_LET: visit_group(walk, item->let, use); break;
+    case ITEM_EXTENSIONS: break;
+    case ITEM_MODULE: visit_module(walk, item->module.module, use); break;
+    case ITEM_RECURSIVE_MODULES:
+        FOR_EACH (binding, item->recursive_modules) visit_module(walk, binding.module, use);
+        break;
+    case ITEM_INCLUDE: visit_module(walk, item->include.module, use); break;
+    }
 }
 
 // For expressions that need the value of every part.
@@ -191,10 +221,10 @@ static void visit(Walk *walk, const Expr *expr, Use use) {
         visit(walk, expr->for_loop.body, stored);
         break;
     case EXPR_LET_ITEM:
-        visit_groups(walk, expr->let_item.nested, inspected);
+        visit_item(walk, expr->let_item.item, inspected);
         visit(walk, expr->let_item.body, use);
         break;
-    case EXPR_PACK: visit_groups(walk, expr->pack.nested, inspected); break;
+    case EXPR_PACK: visit_module(walk, expr->pack, inspected); break;
     case EXPR_ASSERT: visit(walk, expr->inner, inspected); break;
     case EXPR_LAZY: visit(walk, expr->inner, stored); break;
     case EXPR_EXCLAVE: visit(walk, expr->inner, use); break;

@@ -9,6 +9,8 @@ void type_generalize(Checker *ck, Type *type);
 // effects is generalised, this brings all but its covariant variables down to the current level.
 // Returns false if one of them is rigid.
 bool type_restrict(Checker *ck, const Env *env, Type *type);
+// Brings all the variables that are not generic down to the current level.
+void type_lower(Checker *ck, Type *type);
 // A variable or changeable row in `type` that is not generic, or NULL.
 Type *type_find_weak(Checker *ck, Type *type);
 // The variables and changeable rows of `type`, each once, in order of appearance.
@@ -31,3 +33,10 @@ Type *type_expand(Checker *ck, const Env *env, Type *type);
 Type *type_expand_private(Checker *ck, const Env *env, Type *type);
 // Whether `type` expands to the predefined type at `path`.
 bool type_is(Checker *ck, const Env *env, Type *type, const Path *path);
+// The declaration of the constructor that `type` expands to, or NULL.
+const TypeDecl *type_head_decl(Checker *ck, const Env *env, Type *type);
+
+// Adds to `*env` a locally abstract type, whose scope is the current level.
+Type *type_declare_local(Checker *ck, const Env **env, Symbol name, Kind kind, Span span);
+// The same for the unknown type that the variable `var` of a constructor stands for.
+Type *type_declare_existential(Checker *ck, const Env **env, const Type *var);

@@ -232,6 +232,11 @@ static Type *translate_package(Checker *ck, const Env *env, const AstType *type)
     return is_valid ? package : type_error(ck);
 }
 
+Type *translate_type_at(Checker *ck, const Env *env, const AstType *type, AstModes modes) {
+    if (type->kind != AST_TYPE_ARROW) return translate_type(ck, env, type);
+    return translate_arrow(ck, env, type, mode_words_read(ck, modes));
+}
+
 Type *translate_type(Checker *ck, const Env *env, const AstType *type) {
     switch (type->kind) {
     case AST_TYPE_VAR: return translate_type_var(ck, env, type->var);

@@ -12,6 +12,8 @@ void type_vars_close(Checker *ck, TypeVarScope *previous);
 // An annotation in an expression or a pattern. Each `_`, and each row that can change, is new and
 // has the current level.
 Type *translate_type(Checker *ck, const Env *env, const AstType *type);
+// The same, for a value that has `modes`: the partial applications of a local function are local.
+Type *translate_type_at(Checker *ck, const Env *env, const AstType *type, AstModes modes);
 // The same, but `type` may be `'a 'b. t`. Those variables are generic in the result, and are added
 // to `*quantified`.
 Type *translate_poly_type(Checker *ck, const Env *env, const AstType *type, Types *quantified);

@@ -10,7 +10,9 @@ Layout type_layout(Checker *ck, const Env *env, Type *type);
 unsigned type_promises(Checker *ck, const Env *env, Type *type, unsigned wanted);
 // Makes `type` have `kind`, narrowing the kinds of its variables unless they are rigid or generic.
 bool type_constrain_kind(Checker *ck, const Env *env, Type *type, Kind kind, Mismatch *why);
-// The same, but reports a failure at `span`.
+// The same for a resolved variable.
+bool type_var_narrow(Checker *ck, Type *var, Kind kind);
+// Like `type_constrain_kind`, but reports a failure at `span`.
 bool type_require_kind(Checker *ck, const Env *env, Type *type, Kind kind, Span span);
 // Whether `type`, which is `decl` or an implementation of it applied to the parameters of `decl`,
 // has the declared kind of `decl`, given its `with` bounds.

@@ -45,6 +45,7 @@ struct Pattern {
     Type *type;
     const Env *env;              // With the GADT equations that hold once it has matched.
     const ModeWords *annotation; // May be NULL.
+    bool is_constrained;         // Its type is written.
     union {
         struct {
             Pattern *pattern;
@@ -100,11 +101,13 @@ typedef struct {
     Pattern *pattern;
     Expr *value;
     bool is_partial;
+    bool mentions_group; // In a `let rec`, a value that is no function names one of the group.
     AstAttributes attributes;
 } Binding;
 
 struct Bindings {
-    bool recursive; // Then every pattern is a variable.
+    bool recursive;   // Then every pattern is a variable.
+    bool is_unpacked; // It is the expression of `(val e)`.
     VEC(Binding) bindings;
     Variables variables; // All that the patterns bind, in order.
     Region region;       // Only for an item of a structure.
@@ -248,14 +251,9 @@ struct Expr {
         struct {
             TypedItem *item;
             Expr *body;
-            BindingGroups nested;  // The `let`s of the structures in `item`.
-            bool runs_module_code; // It is more than an exception or an alias.
         } let_item;
-        struct {
-            TypedModule *module; // Already coerced to the package's signature.
-            BindingGroups nested;
-        } pack;
-        Expr *inner; // EXPR_ASSERT, EXPR_EXCLAVE; for EXPR_LAZY, a function of `()`.
+        TypedModule *pack; // Already coerced to the signature of the package.
+        Expr *inner;       // EXPR_ASSERT, EXPR_EXCLAVE; for EXPR_LAZY, a function of `()`.
         const ConstructorDecl *extension_constructor;
     };
 };

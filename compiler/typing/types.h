@@ -101,7 +101,20 @@ Type *type_variant(Checker *ck, Row row); // Sorts the tags.
 Type *type_package(Checker *ck, const Path *path, PackageConstraints constraints); // Sorts too.
 Type *type_error(Checker *ck);
 
-bool row_is_static(const Row *row); // Closed, with every tag required.
+Types types_of_one(Checker *ck, Type *type);
+
+// These take a resolved type. The first is true of changeable rows too.
+bool type_is_variable(const Type *type);
+bool type_is_rigid(const Type *type);
+const Path *type_path(const Type *type); // Of a constructor or package; otherwise NULL.
+uint32_t type_least_level(Type *type);   // What its children and its path require.
+
+void type_make_rigid(Type *variable);
+
+bool labels_equal(AstLabel a, AstLabel b);
+
+bool row_is_immediate(const Row *row); // Closed, with no arguments.
+bool row_is_static(const Row *row);    // Closed, with every tag required.
 const Tag *row_find(const Row *row, Symbol name);
 // The integer that represents a tag at run time.
 int32_t tag_hash(Symbol name);
@@ -123,6 +136,10 @@ struct TypeCopier {
 
 Type *type_copy(TypeCopier *copier, Type *type);
 Types type_copy_all(TypeCopier *copier, Types types);
+// A package type like `package`, but of the module type at `path`.
+Type *type_copy_package(TypeCopier *copier, const Type *package, const Path *path);
+// For `replace`: a copy of a variant node at `level`, even if its row can change.
+Type *type_copy_variant(TypeCopier *copier, Type *variant, uint32_t level);
 
 typedef struct TypeDecl TypeDecl;
 
@@ -231,9 +248,11 @@ typedef struct {
     Span span;
     Type *type; // A scheme.
     Mode *mode;
+    ModeWords modality;         // What its signature says after `@@`, from which `mode` comes.
     const Primitive *primitive; // NULL unless it is an `external`.
     AstAttributes attributes;
-    bool is_mutable; // `let mutable`
+    uint32_t lock_depth; // How many closures and regions enclose its binding.
+    bool is_mutable;     // `let mutable`
     // Declared by the standard library, whose partial applications hold nothing but their
     // arguments, and so are local only when one of those is.
     bool in_library;

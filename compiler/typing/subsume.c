@@ -1,0 +1,112 @@
+// Using a value at a type that promises less: a function may be given stronger modes than it asks
+// for, and its result may be taken at a weaker one. Signature inclusion builds on this.
+#include "typing/scheme.h"
+#include "typing/type_kind.h"
+#include "typing/unifier.h"
+#include "typing/value_instance.h"
+
+// A mode variable above `mode`, or below it. Both include legacy whenever it would do.
+static Mode *relax(Checker *ck, Mode *mode, bool upward) {
+    if (mode == ck->legacy_mode) return mode;
+    Mode *relaxed = mode_fresh(ck);
+    mode_submode(ck, upward ? mode : relaxed, upward ? relaxed : mode, (Reason){0}, NULL);
+    return relaxed;
+}
+
+// The type with variables for the modes of its arrows: a supertype if `upward`, else a subtype.
+static Type *loosen(Checker *ck, Type *type, bool upward) {
+    type = type_resolve(type);
+    if (type->kind != TYPE_ARROW) return type;
+    Arrow old = type->arrow;
+    Arrow new = {old.label, loosen(ck, old.parameter, !upward), loosen(ck, old.result, upward),
+                 relax(ck, old.parameter_mode, !upward), relax(ck, old.result_mode, upward)};
+    bool same = new.parameter == type_resolve(old.parameter) &&
+                new.result == type_resolve(old.result) &&
+                new.parameter_mode == old.parameter_mode &&new.result_mode == old.result_mode;
+    return same ? type : type_arrow(ck, new);
+}
+
+// `from <= to`, except on those of the axes in `may_cross` that `type` crosses.
+static bool submode_at(const Unifier *unifier, Mode *from, Mode *to, Type *type, unsigned may_cross,
+                       ModeConflict *conflict) {
+    if (from == to) return true;
+    unsigned crossed = type_promises(unifier->ck, unifier->env, type, may_cross);
+    for (int axis = 0; axis < AXIS_COUNT; axis++)
+        if (!(crossed & 1U << axis) && !mode_constrain(unifier->ck, &from->axes[axis], map_same,
+                                                       &to->axes[axis], (Reason){0}, conflict))
+            return false;
+    return true;
+}
+
+static bool subsume(Unifier *unifier, Type *actual, Type *expected, bool covariant);
+
+static bool subsume_arrows(Unifier *unifier, Type *actual, Type *expected, bool covariant) {
+    if (!subsume(unifier, actual->arrow.parameter, expected->arrow.parameter, !covariant) ||
+        !subsume(unifier, actual->arrow.result, expected->arrow.result, covariant))
+        return false;
+    Arrow sub = covariant ? actual->arrow : expected->arrow;
+    Arrow super = covariant ? expected->arrow : actual->arrow;
+    // A function that returns a local allocates in its caller's region, whatever the type.
+    unsigned result_crossing = KIND_CROSSES_PORTABILITY | KIND_CROSSES_CONTENTION;
+    ModeConflict conflict;
+    return (submode_at(unifier, super.parameter_mode, sub.parameter_mode, sub.parameter,
+                       PROMISES_CROSSING, &conflict) &&
+            submode_at(unifier, sub.result_mode, super.result_mode, sub.result, result_crossing,
+                       &conflict)) ||
+           unify_fail_mode(unifier, actual, expected, conflict);
+}
+
+// If not `covariant`, it is `expected` that must be usable as `actual`.
+static bool subsume(Unifier *unifier, Type *actual, Type *expected, bool covariant) {
+    Checker *ck = unifier->ck;
+    Type *a = type_resolve(actual), *b = type_resolve(expected);
+    if (a == b) return true;
+    if (a->kind == TYPE_VAR || b->kind == TYPE_VAR)
+        return unify_types(unifier, loosen(ck, a, covariant), loosen(ck, b, !covariant));
+    if (a->kind == TYPE_ARROW) b = type_expand(ck, unifier->env, b);
+    if (b->kind == TYPE_ARROW) a = type_expand(ck, unifier->env, a);
+    if (a->kind == TYPE_ARROW && b->kind == TYPE_ARROW &&
+        labels_equal(a->arrow.label, b->arrow.label))
+        return subsume_arrows(unifier, a, b, covariant);
+    return unify_types(unifier, actual, expected);
+}
+
+bool type_subsumes(Checker *ck, const Env *env, Type *actual, Type *expected, Mismatch *why) {
+    return subsume(&(Unifier){.ck = ck, .env = env, .why = why}, actual, expected, true);
+}
+
+// Instances are made above every level in use, so that no weak variable can take a rigid one.
+static TypePair instances_to_compare(Checker *ck, const ValueDecl *general, Type *specific) {
+    uint32_t level = ck->unit.level;
+    ck->unit.level = LEVEL_GENERIC - 1;
+    TypeCopier rigid = rigid_copier(ck);
+    TypePair instances = {value_instance(ck, general), type_copy(&rigid, specific)};
+    ck->unit.level = level;
+    return instances;
+}
+
+bool type_more_general(Checker *ck, const Env *env, Type *general, Type *specific, Mismatch *why) {
+    TypePair pair = instances_to_compare(ck, &(ValueDecl){.type = general}, specific);
+    return type_subsumes(ck, env, pair.a, pair.b, why);
+}
+
+bool value_more_general(Checker *ck, const Env *env, const ValueDecl *general,
+                        const ValueDecl *specific, Mismatch *why) {
+    Unifier unifier = {.ck = ck, .env = env, .why = why};
+    TypePair pair = instances_to_compare(ck, general, specific->type);
+    if (!subsume(&unifier, pair.a, pair.b, true)) return false;
+    ModeConflict conflict;
+    return submode_at(&unifier, general->mode, specific->mode, pair.a, PROMISES_CROSSING,
+                      &conflict) ||
+           unify_fail_mode(&unifier, NULL, NULL, conflict);
+}
+
+static bool is_instance(Checker *ck, const Env *env, Type *general, Type *specific) {
+    TypePair pair = instances_to_compare(ck, &(ValueDecl){.type = general}, specific);
+    return unify_types(&(Unifier){.ck = ck, .env = env, .ignores_kinds = true}, pair.a, pair.b);
+}
+
+bool types_equivalent(Checker *ck, const Env *env, Types a, Types b) {
+    Type *left = type_tuple(ck, TYPE_TUPLE, a), *right = type_tuple(ck, TYPE_TUPLE, b);
+    return is_instance(ck, env, left, right) && is_instance(ck, env, right, left);
+}

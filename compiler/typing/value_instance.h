@@ -1,0 +1,13 @@
+// The type of one use of a value.
+#pragma once
+
+#include "typing/checker.h"
+
+// An instance of the value's scheme. Primitives and library functions also get new modes, tied
+// together as the function ties them, which stands in for polymorphism in modes.
+Type *value_instance(Checker *ck, const ValueDecl *decl);
+
+// Whether the primitive returns its first argument, or a part of it.
+bool primitive_is_projection(const Primitive *primitive);
+// Whether `decl` is the primitive of that name.
+bool value_is_primitive(const ValueDecl *decl, const char *name);
