@@ -1,0 +1,3 @@
+(* An abbreviation cannot contain itself. *)
+type t = u list (* REJECT cyclic *)
+and u = t option

@@ -1,0 +1,3 @@
+(* Only an included type can be shadowed. *)
+type t = int
+type t = string (* REJECT multiple *)
