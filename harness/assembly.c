@@ -9,7 +9,7 @@ typedef struct {
     Map files;          // From the number in a .file directive to the source's name.
     Map functions;      // By name.
     const char *symbol; // Of the function being read, or NULL between functions.
-    VEC(CodeLine) lines;
+    CodeLines lines;
     CodeLine place; // Of the next instruction.
 } Reader;
 
@@ -126,14 +126,6 @@ static void end_function(Reader *reader) {
     reader->place = (CodeLine){0};
 }
 
-// Outside compilers work on copies, so a source is recognised by its file name alone.
-static const char *source_name(const Subject *subject, const char *path) {
-    FOR_EACH (file, subject->program.files)
-        if (string_equal(path_name(file), path_name(path)))
-            return subject_source_name(subject, file);
-    return path_name(path);
-}
-
 // .file NUMBER ["FOLDER"] "NAME"
 static void read_file_directive(Reader *reader, const char *operands) {
     const char *last = strrchr(operands, '"');
@@ -141,7 +133,7 @@ static void read_file_directive(Reader *reader, const char *operands) {
     if (!first) return;
     const char *path = string_copy(reader->arena, first + 1, last - first - 1);
     map_put_bytes(reader->arena, &reader->files, (Slice){operands, strcspn(operands, " \t")},
-                  (void *)source_name(reader->subject, path));
+                  (void *)subject_source_name(reader->subject, path));
 }
 
 // .loc FILE LINE ...

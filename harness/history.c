@@ -85,8 +85,7 @@ static const char *sparkline(Arena *arena, Samples values) {
     double span = fmax(high - low, high / 10);
     Text text = {.arena = arena};
     for (uint32_t i = 0; i < width; i++)
-        text_add(&text,
-                 bars[span > 0 ? lround((levels[i] - low) / span * tallest) : 0]);
+        text_add(&text, bars[span > 0 ? lround((levels[i] - low) / span * tallest) : 0]);
     return text_string(&text);
 }
 

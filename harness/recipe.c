@@ -64,7 +64,7 @@ static void prepare_oxopt(const Recipe *recipe) {
     strings_add_all(arena, &recipe->process->command, recipe->workload->flags);
     const char *main = as_operand(arena, subject->main);
     switch (recipe->product) {
-    case PRODUCT_PROGRAM: ADD(recipe, "-S", main); break;
+    case PRODUCT_PROGRAM: ADD(recipe, "-S", "--explain-alloc", main); break;
     case PRODUCT_PORTABLE: ADD(recipe, "--cpu=" PORTABLE_CPU, main); break;
     case PRODUCT_KERNEL:
         ADD(recipe, "-I", path_folder(arena, main), write_kernel_main(recipe));

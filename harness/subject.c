@@ -62,6 +62,20 @@ static const char *show_command(Arena *arena, const Subject *subject) {
     return strings_to_command(arena, words);
 }
 
+// oxopt explains each allocation site on a line of the form "PATH:LINE:COLUMN: TEXT".
+static void read_allocations(Arena *arena, const Subject *subject) {
+    if (subject->toolchain->kind != TOOLCHAIN_OXOPT) return;
+    Strings lines = string_split(arena, subject->compilations[PRODUCT_PROGRAM]->output.data, '\n');
+    FOR_EACH (line, lines) {
+        const char *colon = strstr(line, ".ml:"), *text = colon ? strstr(colon, ": ") : NULL;
+        if (!text) continue;
+        colon += strlen(".ml");
+        const char *file = subject_source_name(subject, string_copy(arena, line, colon - line));
+        VEC_PUSH(arena, &subject->build->allocations,
+                 (CodeLine){text + strlen(": "), file, strtol(colon + 1, NULL, 10)});
+    }
+}
+
 void subjects_build(Lab *lab, Subjects subjects) {
     Processes compilations = {0};
     FOR_EACH (subject, subjects)
@@ -75,6 +89,7 @@ void subjects_build(Lab *lab, Subjects subjects) {
     FOR_EACH (subject, subjects) {
         subject->build->command = show_command(lab->arena, subject);
         assembly_read_functions(lab->arena, subject);
+        read_allocations(lab->arena, subject);
     }
 }
 
@@ -120,8 +135,13 @@ bool subject_is_parallel(const Subject *subject) {
            strings_contain(named, "Domain");
 }
 
+// A module's file name is its own within a program, wherever a compiler was given it.
 const char *subject_source_name(const Subject *subject, const char *path) {
     const char *folder = subject->workload->folder;
-    bool is_inside = string_starts_with(path, folder) && path[strlen(folder)] == '/';
-    return is_inside ? path + strlen(folder) + 1 : path;
+    FOR_EACH (file, subject->program.files) {
+        if (!string_equal(path_name(file), path_name(path))) continue;
+        bool is_inside = string_starts_with(file, folder) && file[strlen(folder)] == '/';
+        return is_inside ? file + strlen(folder) + 1 : file;
+    }
+    return path_name(path);
 }

@@ -27,7 +27,7 @@ typedef VEC(Subject *) Subjects;
 // One for each variant of each toolchain that can build the workload. Nothing is built yet.
 Subjects subjects_plan(const Lab *lab, const Workload *workload);
 
-// Builds them all, and reads the assembly of each.
+// Builds them all, and reads the assembly and the allocation sites of each.
 void subjects_build(Lab *lab, Subjects subjects);
 
 // Why the product could not be built, or NULL.
@@ -41,5 +41,6 @@ const char *subject_assembly(Arena *arena, const Subject *subject);
 
 bool subject_is_parallel(const Subject *subject);
 
-// A source file's name in results: its path from the workload's folder.
+// A source file's name in results: its path from the workload's folder, or only its last part if
+// it belongs to a library.
 const char *subject_source_name(const Subject *subject, const char *path);

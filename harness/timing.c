@@ -44,10 +44,10 @@ void trials_time_round(const Lab *lab, Trials trials) {
 static void read_kernel_times(Arena *arena, const Trial *trial, const char *path) {
     json_t *root = json_load_file(path, 0, NULL), *run;
     size_t index;
-    json_array_foreach(
-        json_object_get(root, "benchmarks"), index,
-        run) if (string_equal(json_string_value(json_object_get(run, "run_type")), "iteration"))
-        VEC_PUSH(arena, &trial->row->timings[TIMING_KERNEL], number_at(run, "real_time") * 1e-9);
+    json_array_foreach (json_object_get(root, "benchmarks"), index, run)
+        if (string_equal(json_string_value(json_object_get(run, "run_type")), "iteration"))
+            VEC_PUSH(arena, &trial->row->timings[TIMING_KERNEL],
+                     number_at(run, "real_time") * 1e-9);
     json_decref(root);
 }
 

@@ -7,4 +7,5 @@
 // Each function in every variant, side by side, the busiest functions first.
 void html_add_assembly(Text *html, Group group);
 
+// Each source file, with what the compiler says of its allocation sites.
 void html_add_sources(Text *html, const Study *study);

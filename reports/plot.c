@@ -7,10 +7,10 @@
 #include <math.h>
 
 enum {
-    WIDTH = 520,
+    WIDTH = 500,
     CURVE_HEIGHT = 290,
     MARGIN_HEIGHT = 76,
-    LINE_HEIGHT = 30,
+    LINE_HEIGHT = 27,
     LONGEST_LABEL = 30,
     MOST_TREND_LABELS = 6,
     TIMEOUT_SECONDS = 60,
@@ -48,7 +48,7 @@ static Text begin(const Plotter *plotter, Figure figure, Scale scale, unsigned h
         "set tics nomirror out scale 0.4 textcolor " INK "\n"
         "set style line 9 linetype 1 linecolor rgb '#e3e6ea'\n"
         "set style fill solid noborder\n"
-        "set rmargin 3\n"
+        "set rmargin 3\nset tmargin 2\n"
         "unset key\n",
         WIDTH, height, escape_gnuplot(arena, title));
     return script;
@@ -83,7 +83,7 @@ static Text begin_lines(const Plotter *plotter, Figure figure, Items items, Scal
     FOR_INDEX (i, items) VEC_PUSH(arena, &tics, tic(arena, items.items[i].label, i));
     text_printf(&script, "set ytics scale 0 (%s)\nset yrange [%u-0.4:-0.6]\n",
                 strings_join(arena, tics, ", "), items.count);
-    text_printf(&script, "set xrange [0:%.9g]\nset grid xtics linestyle 9\n",
+    text_printf(&script, "set bmargin 2\nset xrange [0:%.9g]\nset grid xtics linestyle 9\n",
                 most > 0 ? most / scale.factor : 1);
     return script;
 }

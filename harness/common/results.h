@@ -67,21 +67,24 @@ typedef struct {
 
 typedef VEC(Row *) Rows;
 
-// An instruction or a label, and the source line that it comes from, if known.
+// An instruction, a label or a remark, and the source line that it comes from, if known.
 typedef struct {
     const char *text, *file;
     long line;
 } CodeLine;
 
+typedef VEC(CodeLine) CodeLines;
+
 typedef struct {
     const char *name;
-    VEC(CodeLine) lines;
+    CodeLines lines;
 } Function;
 
 // One toolchain's translation of a workload, in one variant.
 typedef struct {
     const char *toolchain, *variant, *version, *command;
     VEC(Function *) functions;
+    CodeLines allocations; // What the compiler says of each allocation site.
 } Build;
 
 typedef struct {

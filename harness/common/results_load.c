@@ -61,7 +61,7 @@ static Samples load_samples(const Loader *loader, const json_t *object, const ch
     Samples samples = {0};
     const json_t *array = member(loader, object, key, JSON_ARRAY), *sample;
     size_t index;
-    json_array_foreach(array, index, sample) {
+    json_array_foreach (array, index, sample) {
         if (!json_is_number(sample) || json_number_value(sample) < 0)
             reject(loader, key, "a list of times");
         VEC_PUSH(loader->arena, &samples, json_number_value(sample));
@@ -73,7 +73,7 @@ static Counters load_counters(const Loader *loader, const json_t *object, const 
     Counters counters = {0};
     json_t *table = member(loader, object, key, JSON_OBJECT), *entry;
     const char *name;
-    json_object_foreach(table, name, entry) {
+    json_object_foreach (table, name, entry) {
         int source = choice(loader, entry, "source", counter_source_names, COUNTER_SOURCE_COUNT);
         Counter counter = {string_printable(loader->arena, name), number(loader, entry, "value"),
                            source};
@@ -103,9 +103,9 @@ static Row *load_row(const Loader *loader, const json_t *object) {
     return row;
 }
 
-static CodeLine load_code_line(const Loader *loader, const char *function, const json_t *value) {
+static CodeLine load_code_line(const Loader *loader, const char *key, const json_t *value) {
     const char *both = json_string_value(value), *tab = both ? strrchr(both, '\t') : NULL;
-    if (!tab) reject(loader, function, "a list of lines of code");
+    if (!tab) reject(loader, key, "a list of lines of code");
     CodeLine line = {.text = string_printable(loader->arena, tab + 1)};
     const char *colon = memrchr(both, ':', tab - both);
     if (colon) {
@@ -115,14 +115,13 @@ static CodeLine load_code_line(const Loader *loader, const char *function, const
     return line;
 }
 
-static Function *load_function(const Loader *loader, const char *name, const json_t *lines) {
-    Function *function = NEW(loader->arena, Function);
-    function->name = string_printable(loader->arena, name);
-    const json_t *line;
+static CodeLines load_code(const Loader *loader, const json_t *object, const char *key) {
+    CodeLines code = {0};
+    const json_t *lines = member(loader, object, key, JSON_ARRAY), *line;
     size_t index;
-    json_array_foreach(lines, index, line)
-        VEC_PUSH(loader->arena, &function->lines, load_code_line(loader, name, line));
-    return function;
+    json_array_foreach (lines, index, line)
+        VEC_PUSH(loader->arena, &code, load_code_line(loader, key, line));
+    return code;
 }
 
 static Build *load_build(const Loader *loader, const json_t *object) {
@@ -133,8 +132,13 @@ static Build *load_build(const Loader *loader, const json_t *object) {
     build->command = optional_string(loader, object, "command");
     json_t *functions = member(loader, object, "functions", JSON_OBJECT), *lines;
     const char *name;
-    json_object_foreach(functions, name, lines)
-        VEC_PUSH(loader->arena, &build->functions, load_function(loader, name, lines));
+    json_object_foreach (functions, name, lines) {
+        Function function = {string_printable(loader->arena, name),
+                             load_code(loader, functions, name)};
+        VEC_PUSH(loader->arena, &build->functions,
+                 arena_copy(loader->arena, &function, sizeof function));
+    }
+    build->allocations = load_code(loader, object, "allocations");
     return build;
 }
 
@@ -149,14 +153,14 @@ static Study *load_study(const Loader *loader, const json_t *object) {
     study->units_per_size = number(loader, object, "units_per_size");
     json_t *sources = member(loader, object, "sources", JSON_OBJECT), *value;
     const char *name;
-    json_object_foreach(sources, name, value) {
+    json_object_foreach (sources, name, value) {
         Source source = {string_printable(loader->arena, name),
                          required_string(loader, sources, name)};
         VEC_PUSH(loader->arena, &study->sources, source);
     }
     const json_t *builds = member(loader, object, "builds", JSON_ARRAY);
     size_t index;
-    json_array_foreach(builds, index, value)
+    json_array_foreach (builds, index, value)
         VEC_PUSH(loader->arena, &study->builds, load_build(loader, value));
     return study;
 }
@@ -165,7 +169,7 @@ static Facts load_machine(const Loader *loader, const json_t *root) {
     Facts facts = {0};
     json_t *machine = member(loader, root, "machine", JSON_OBJECT), *value;
     const char *name;
-    json_object_foreach(machine, name, value) {
+    json_object_foreach (machine, name, value) {
         Fact fact = {string_printable(loader->arena, name), required_string(loader, machine, name)};
         VEC_PUSH(loader->arena, &facts, fact);
     }
@@ -188,11 +192,11 @@ static Results load_root(Loader *loader, const json_t *root) {
     const json_t *rows = member(loader, root, "results", JSON_ARRAY), *value;
     if (json_array_size(rows) == 0) reject(loader, "results", "a list of at least one result");
     size_t index;
-    json_array_foreach(studies, index, value) {
+    json_array_foreach (studies, index, value) {
         loader->place = arena_printf(loader->arena, "workloads[%zu]", index);
         VEC_PUSH(loader->arena, &results.studies, load_study(loader, value));
     }
-    json_array_foreach(rows, index, value) {
+    json_array_foreach (rows, index, value) {
         loader->place = arena_printf(loader->arena, "results[%zu]", index);
         add_row(loader->arena, &results, load_row(loader, value));
     }

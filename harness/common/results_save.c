@@ -59,9 +59,9 @@ static void save_row(Arena *arena, json_t *object, const Row *row) {
 }
 
 // Each line is one string, "FILE:LINE<tab>TEXT", to keep the file small and readable.
-static void put_function(Arena *arena, json_t *object, const Function *function) {
-    json_t *lines = put(object, string_printable(arena, function->name), json_array());
-    FOR_EACH (line, function->lines) {
+static void put_code(Arena *arena, json_t *object, const char *key, CodeLines code) {
+    json_t *lines = put(object, string_printable(arena, key), json_array());
+    FOR_EACH (line, code) {
         const char *place = line.file ? arena_printf(arena, "%s:%ld", line.file, line.line) : "";
         const char *both = arena_printf(arena, "%s\t%s", place, line.text);
         json_array_append_new(lines, json_string(string_printable(arena, both)));
@@ -74,7 +74,9 @@ static void save_build(Arena *arena, json_t *object, const Build *build) {
     put_string(arena, object, "version", build->version);
     put_string(arena, object, "command", build->command);
     json_t *functions = put(object, "functions", json_object());
-    FOR_EACH (function, build->functions) put_function(arena, functions, function);
+    FOR_EACH (function, build->functions)
+        put_code(arena, functions, function->name, function->lines);
+    if (build->allocations.count) put_code(arena, object, "allocations", build->allocations);
 }
 
 static void save_study(Arena *arena, json_t *object, const Study *study) {
