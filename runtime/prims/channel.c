@@ -94,7 +94,7 @@ CAMLnoret static void fail(Channel *channel, int error) {
 static void recover(Channel *channel, int error) {
     if (error != EINTR) fail(channel, error);
     oxrt_unlock(&channel->lock);
-    oxrt_run_signal_handlers(Val_unit);
+    caml_process_pending_actions();
     oxrt_lock(&channel->lock);
 }
 

@@ -1,5 +1,4 @@
-// Sys.signal. A signal only sets a bit; its OCaml handler runs later, where the program waits for
-// the system or polls.
+// Sys.signal. A signal only sets a bit; its OCaml handler runs at the next poll.
 #include <caml/alloc.h>
 #include <caml/callback.h>
 #include <caml/fail.h>
@@ -10,6 +9,8 @@
 
 #include "prims/system.h"
 #include "sched/lock.h"
+#include "sched/thread.h"
+#include "sched/world.h"
 
 // OCaml numbers these -1, -2 and so on. Any other signal goes by the system's number.
 static const int portable_signals[] = {
@@ -39,18 +40,44 @@ static value portable_number(int signal) {
     return Val_long(signal);
 }
 
-static void note_arrival(int signal) {
-    arrived |= 1ULL << (signal - 1);
+static void request_poll(OxrtThread *thread) {
+    __atomic_store_n(&thread->stack_limit, UINTPTR_MAX, __ATOMIC_RELAXED);
 }
 
-value oxrt_run_signal_handlers(CAMLunused value unit) {
-    for (uint64_t waiting; (waiting = arrived);) {
+// The signal may have reached an idle thread, so the first thread is asked to poll as well.
+static OxrtThread *first_thread;
+
+__attribute__((constructor)) static void note_first_thread(void) {
+    first_thread = &oxrt_thread;
+}
+
+static void note_arrival(int signal) {
+    arrived |= 1ULL << (signal - 1);
+    request_poll(&oxrt_thread);
+    request_poll(first_thread);
+}
+
+// A handler's exception, or 0, while it waits for a place that may raise.
+static _Thread_local value postponed;
+
+static void run_handlers(bool may_raise) {
+    for (uint64_t waiting; !postponed && (waiting = arrived);) {
         int signal = __builtin_ctzll(waiting) + 1;
         uint64_t bit = 1ULL << (signal - 1);
-        if (atomic_fetch_and(&arrived, ~bit) & bit)
-            caml_callback(Field(handlers[signal], 0), portable_number(signal));
+        if (!(atomic_fetch_and(&arrived, ~bit) & bit)) continue;
+        value outcome = caml_callback_exn(Field(handlers[signal], 0), portable_number(signal));
+        if (Is_exception_result(outcome)) {
+            postponed = Extract_exception(outcome);
+            caml_register_global_root(&postponed);
+        }
     }
-    return Val_unit;
+    value exception = postponed;
+    if (!exception) return;
+    request_poll(&oxrt_thread);
+    if (!may_raise) return;
+    caml_remove_global_root(&postponed);
+    postponed = 0;
+    caml_raise(exception);
 }
 
 static value replace_handler(int signal, value behavior) {
@@ -68,11 +95,12 @@ value caml_install_signal_handler(value number, value behavior) {
     int signal = system_signal(number);
     if (signal < 1 || signal > LAST_SIGNAL) caml_invalid_argument("Sys.signal: unavailable signal");
     value previous = replace_handler(signal, behavior);
+    oxrt_signal_hook = run_handlers;
     struct sigaction action = {.sa_handler = note_arrival}, old;
     if (Is_long(behavior))
         action.sa_handler = Int_val(behavior) == SIGNAL_IGNORE ? SIG_IGN : SIG_DFL;
     if (sigaction(signal, &action, &old) < 0) oxrt_raise_system_error(errno, NULL);
-    oxrt_run_signal_handlers(Val_unit);
+    run_handlers(true);
     if (old.sa_handler == note_arrival) return previous;
     return Val_long(old.sa_handler == SIG_IGN ? SIGNAL_IGNORE : SIGNAL_DEFAULT);
 }

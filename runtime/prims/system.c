@@ -109,8 +109,13 @@ value caml_sys_system_command(value command) {
     int error = errno;
     caml_leave_blocking_section();
     if (status < 0) oxrt_raise_system_error(error, String_val(command));
-    oxrt_run_signal_handlers(Val_unit);
+    caml_process_pending_actions();
     return Val_long(WIFEXITED(status) ? WEXITSTATUS(status) : 255);
+}
+
+value oxrt_poll_actions(value unit) {
+    caml_process_pending_actions();
+    return unit;
 }
 
 // Sys.argv is one array, which a program may change. The first thread to ask makes it.

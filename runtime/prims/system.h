@@ -10,6 +10,3 @@ CAMLnoret void oxrt_raise_system_error(int error, const char *path);
 const char *oxrt_path(value path);
 
 uint64_t oxrt_random_word(void);
-
-// Runs the OCaml handlers of the signals that have arrived. They may raise.
-value oxrt_run_signal_handlers(value unit);

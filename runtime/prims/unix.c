@@ -17,7 +17,7 @@ value caml_unix_sleep(value duration) {
         caml_enter_blocking_section();
         error = clock_nanosleep(CLOCK_MONOTONIC, 0, &remaining, &remaining);
         caml_leave_blocking_section();
-        oxrt_run_signal_handlers(Val_unit);
+        caml_process_pending_actions();
     }
     return Val_unit;
 }

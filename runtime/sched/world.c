@@ -10,6 +10,7 @@
 #include <errno.h>
 
 atomic_bool oxrt_world_stopping;
+void (*_Atomic oxrt_signal_hook)(bool may_raise);
 
 bool oxrt_world_try_claim(void) {
     if (!atomic_exchange(&oxrt_world_stopping, true)) return true;
@@ -70,15 +71,18 @@ static value do_pending_work(void) {
 void caml_process_pending_actions(void) {
     value result = do_pending_work();
     if (Is_exception_result(result)) caml_raise(Extract_exception(result));
+    if (oxrt_signal_hook) oxrt_signal_hook(true);
 }
 
 // Compiled code cannot take an exception at a poll, so a finaliser's is dropped.
 void oxrt_handle_poll(void) {
     do_pending_work();
+    if (oxrt_signal_hook) oxrt_signal_hook(false);
 }
 
 void oxrt_handle_stack_check(void) {
     if ((uintptr_t)__builtin_frame_address(0) < oxrt_fiber_stack_limit(oxrt_self->fiber))
         caml_raise_stack_overflow();
     do_pending_work();
+    if (oxrt_signal_hook) oxrt_signal_hook(true);
 }

@@ -27,6 +27,9 @@ static inline void oxrt_world_yield(void) {
 // Stops the thread for good. Afterwards no leader holds the address of its OxrtThread.
 void oxrt_world_depart(void);
 
+// Set once the program handles a signal, and then called wherever a thread polls.
+extern void (*_Atomic oxrt_signal_hook)(bool may_raise);
+
 // What entry.S calls for caml_enter_blocking_section, oxrt_poll and oxrt_stack_check.
 void oxrt_world_stop_here(uintptr_t *saved_registers);
 void oxrt_handle_poll(void);

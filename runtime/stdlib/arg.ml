@@ -89,7 +89,8 @@ type line = { words : string array ref; current : int ref; may_expand : bool }
 type use = { written : string; attached : string option }
 
 let wrong use argument expected =
-  raise (Bad ("wrong argument '" ^ argument ^ "'; option '" ^ use.written ^ "' expects " ^ expected))
+  let demand = "option '" ^ use.written ^ "' expects " ^ expected in
+  raise (Bad ("wrong argument '" ^ argument ^ "'; " ^ demand))
 
 let no_argument use = Option.iter (fun argument -> wrong use argument "no argument") use.attached
 let words_left line = Array.length !(line.words) - !(line.current) - 1

@@ -17,12 +17,12 @@ val chop_extension : string -> string
 val basename : string -> string
 val dirname : string -> string
 val null : string
-val temp_file : ?temp_dir:string -> string -> string -> string
+val temp_file : ?temp_dir:string -> string -> string -> string @@ nonportable
 val open_temp_file : ?mode:open_flag list -> ?perms:int -> ?temp_dir:string -> string -> string ->
-  string * out_channel
-val temp_dir : ?temp_dir:string -> ?perms:int -> string -> string -> string
-val get_temp_dir_name : unit -> string
-val set_temp_dir_name : string -> unit
+  string * out_channel @@ nonportable
+val temp_dir : ?temp_dir:string -> ?perms:int -> string -> string -> string @@ nonportable
+val get_temp_dir_name : unit -> string @@ nonportable
+val set_temp_dir_name : string -> unit @@ nonportable
 val quote : string -> string
 val quote_command : string -> ?stdin:string -> ?stdout:string -> ?stderr:string -> string list ->
   string

@@ -25,10 +25,9 @@ external directive_at : string -> int -> directive = "oxrt_format_directive"
 external format_type : string -> string = "oxrt_format_type"
 
 let checked_format source ~like =
-  let wanted = format_type like in
   match format_type source with
-  | found when found = wanted -> source
-  | _ -> fail "bad input: format type mismatch between %S and %S" source wanted
+  | found when found = format_type like -> source
+  | _ -> fail "bad input: format type mismatch between %S and %S" source like
   | exception Failure problem -> fail "%s %S" problem source
 
 let rec count_readers source position =

@@ -51,7 +51,7 @@ let runtime_warnings_enabled () = Atomic.get warnings_enabled
 type signal_behavior = Signal_default | Signal_ignore | Signal_handle of (int -> unit)
 
 external signal : int -> signal_behavior -> signal_behavior = "caml_install_signal_handler"
-external poll_actions : unit -> unit = "oxrt_run_signal_handlers"
+external poll_actions : unit -> unit = "oxrt_poll_actions"
 
 let sigabrt = -1
 let sigalrm = -2
