@@ -189,7 +189,7 @@ static bool admits(Matcher *m, const Group *group, const MatchRow *row, Choices 
         if (choice.head && !heads_are_alternatives(group->model, choice.head)) return false;
         *(choice.head ? &heads : &wildcards) += 1;
         may_overlap |= !choice.head || choice.rest != choices.items[0].rest ||
-                       pattern_children(choice.head).count > 0;
+                       subpatterns(choice.head).count > 0;
     }
     if (row->guard && choices.count > 1 && may_overlap) return false;
     uint64_t copies = always_matches(choices.items[0].rest) ? 0 : choices.count - 1;
@@ -248,7 +248,7 @@ static Group group_first_rows(Matcher *m, MatchRows rows) {
 
 static void branch_add(Matcher *m, Branch *branch, Choice choice) {
     bool is_repeat = branch->choices.count && VEC_LAST(branch->choices).rest == choice.rest &&
-                     !(choice.head && pattern_children(choice.head).count);
+                     !(choice.head && subpatterns(choice.head).count);
     if (!is_repeat) VEC_PUSH(m->arena, &branch->choices, choice);
 }
 
@@ -278,7 +278,7 @@ static Branches split_into_branches(Matcher *m, const Group *group, Branch *othe
 
 // The heads of `'a' .. 'z'` or of `A | B` leave the very same rows, and so share their code.
 static Branch *shared_branch(Matcher *m, Map *by_rows, Branch *branch) {
-    if (pattern_children(branch->first.head).count) return branch;
+    if (subpatterns(branch->first.head).count) return branch;
     MatchRows rows = {0};
     FOR_EACH (choice, branch->choices) VEC_PUSH(m->arena, &rows, choice.rest);
     Slice key = {(const char *)rows.items, rows.count * sizeof *rows.items};
@@ -300,7 +300,7 @@ static IrValues load_child(Matcher *m, IrValues subject, const Pattern *head, ui
     if (plan && m->distrusts_types)
         return block_get(frame, plan, subject, index, plan->fields.items[index].repr);
     bool is_product = head->kind == PATTERN_UNBOXED_TUPLE;
-    const Pattern *typed = is_product ? head : pattern_children(head).items[index];
+    const Pattern *typed = is_product ? head : subpatterns(head).items[index];
     const Repr *repr = repr_of(lowerer, typed->env, typed->type);
     if (m->distrusts_types) repr = repr_without_shapes(lowerer, repr);
     if (plan) return block_get(frame, plan, subject, index, repr);
@@ -319,7 +319,7 @@ static IrValues load_child(Matcher *m, IrValues subject, const Pattern *head, ui
 static void match_branch(Matcher *m, IrValues subject, Branch *branch, Join *failure) {
     join_enter(&m->frame->b, &branch->entry, NO_TYPES);
     if (!frame_is_reachable(m->frame)) return;
-    uint32_t arity = branch->first.head ? pattern_children(branch->first.head).count : 0;
+    uint32_t arity = branch->first.head ? subpatterns(branch->first.head).count : 0;
     IrValues *parts = NEW_ARRAY(m->arena, IrValues, arity);
     MatchRows rows = {0};
     FOR_EACH (choice, branch->choices) {
@@ -327,7 +327,7 @@ static void match_branch(Matcher *m, IrValues subject, Branch *branch, Join *fai
             VEC_PUSH(m->arena, &rows, choice.rest);
             continue;
         }
-        Patterns children = pattern_children(choice.head);
+        Patterns children = subpatterns(choice.head);
         FOR_INDEX (i, children) {
             bool is_needed =
                 children.items[i]->kind != PATTERN_ANY || choice.head->kind == PATTERN_LAZY;
@@ -358,7 +358,7 @@ static void add_alternatives(Matcher *m, const IrValues *subject, Clause clause,
         VEC_PUSH(m->arena, rows, row_new(m, subject, clause));
         return;
     }
-    Patterns sides = pattern_children(clause.pattern);
+    Patterns sides = subpatterns(clause.pattern);
     FOR_EACH (side, sides) add_alternatives(m, subject, (Clause){side, NULL, clause.action}, rows);
 }
 

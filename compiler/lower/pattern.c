@@ -4,7 +4,7 @@ static Patterns patterns_at(Pattern *const *first, uint32_t count) {
     return (Patterns){(Pattern **)first, count, 0};
 }
 
-Patterns pattern_children(const Pattern *pattern) {
+Patterns subpatterns(const Pattern *pattern) {
     switch (pattern->kind) {
     case PATTERN_ANY:
     case PATTERN_CONSTANT:
@@ -25,7 +25,7 @@ Patterns pattern_children(const Pattern *pattern) {
 
 bool pattern_contains(const Pattern *pattern, bool (*test)(const Pattern *)) {
     if (test(pattern)) return true;
-    Patterns children = pattern_children(pattern);
+    Patterns children = subpatterns(pattern);
     FOR_EACH (child, children)
         if (pattern_contains(child, test)) return true;
     return false;
@@ -33,7 +33,7 @@ bool pattern_contains(const Pattern *pattern, bool (*test)(const Pattern *)) {
 
 void pattern_add_variables(Arena *arena, const Pattern *pattern, Idents *variables) {
     if (pattern->kind == PATTERN_BIND) VEC_PUSH(arena, variables, pattern->bind.variable.ident);
-    Patterns children = pattern_children(pattern);
+    Patterns children = subpatterns(pattern);
     if (pattern->kind == PATTERN_OR) children.count = 1;
     FOR_EACH (child, children) pattern_add_variables(arena, child, variables);
 }

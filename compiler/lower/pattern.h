@@ -4,7 +4,7 @@
 #include "typing/typed_module.h"
 
 // The patterns directly inside. Both sides of an or-pattern are among them.
-Patterns pattern_children(const Pattern *pattern);
+Patterns subpatterns(const Pattern *pattern);
 // Whether the test holds for the pattern or for any inside it.
 bool pattern_contains(const Pattern *pattern, bool (*test)(const Pattern *));
 void pattern_add_variables(Arena *arena, const Pattern *pattern, Idents *variables);
