@@ -1,6 +1,5 @@
 // The mode rule of each kind of expression.
 #include "typing/check_modes.h"
-#include "typing/mode_error.h"
 #include "typing/mode_flow.h"
 #include "typing/type_kind.h"
 #include "typing/typed_module.h"
@@ -31,7 +30,7 @@ static void note_allocation(ModeChecker *checker, Expr *expr, ModeVar *locality,
     ModeConflict conflict;
     if (expr->is_stack &&
         !mode_at_least(ck, locality, MODE_LOCAL, reason_at(REASON_STACK, expr), &conflict))
-        mode_error_report(ck, expr->span, NULL, &conflict);
+        report_conflict(checker, expr->span, NULL, &conflict);
     if (locality->upper != MODE_LOCAL) return;
     Allocation allocation = {expr, locality, current_region(checker), is_chosen};
     VEC_PUSH(ck->arena, &ck->unit.allocations,
@@ -157,7 +156,7 @@ static void hold(ModeChecker *checker, Use use, Mode *held, Mode *closure) {
     if (!(crossed & KIND_CROSSES_CONTENTION) &&
         !mode_constrain(checker->ck, &held->axes[AXIS_CONTENTION], map_dual,
                         &closure->axes[AXIS_PORTABILITY], reason, &conflict))
-        mode_error_report(checker->ck, use.span, NULL, &conflict);
+        report_conflict(checker, use.span, NULL, &conflict);
 }
 
 // Giving the closure one argument, but not its last, makes another that holds both.
@@ -274,7 +273,7 @@ static void inherit_tail_result(ModeChecker *checker, const Expr *expr, Mode *re
     if (!mode_constrain(checker->ck, &result->axes[AXIS_LOCALITY], map_coarsen,
                         &checker->result->axes[AXIS_LOCALITY], reason_at(REASON_RETURNED, expr),
                         &conflict))
-        mode_error_report(checker->ck, expr->span, NULL, &conflict);
+        report_conflict(checker, expr->span, NULL, &conflict);
 }
 
 static void check_apply(ModeChecker *checker, Expr *expr, Demand demand) {
@@ -420,7 +419,7 @@ static void check_exclave(ModeChecker *checker, Expr *expr, Demand demand) {
     ModeConflict conflict;
     if (in_function && !mode_at_least(ck, &checker->result->axes[AXIS_LOCALITY], MODE_LOCAL,
                                       reason_at(REASON_EXCLAVE_RESULT, expr), &conflict)) {
-        mode_error_report(ck, expr->span, NULL, &conflict);
+        report_conflict(checker, expr->span, NULL, &conflict);
         return;
     }
     demand.limits[AXIS_LOCALITY] = MODE_LOCAL;
@@ -588,7 +587,7 @@ static void check_structure_let(ModeChecker *checker, Bindings *item) {
         if (!mode_at_most(checker->ck, &variable.decl->mode->axes[AXIS_LOCALITY], map_same,
                           MODE_GLOBAL, (Reason){REASON_TOP_LEVEL, variable.decl->span, NULL},
                           &conflict))
-            mode_error_report(checker->ck, variable.decl->span, variable.ident->name, &conflict);
+            report_conflict(checker, variable.decl->span, variable.ident->name, &conflict);
     }
 }
 

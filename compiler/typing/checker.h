@@ -29,7 +29,6 @@ typedef struct {
     uint32_t level;          // How many `let`s and local types enclose this point.
     TypeVarScope *type_vars; // The named variables, such as 'a, of the current item.
     bool in_expression;      // Whether an item that is being checked belongs to a local module.
-    Types weak; // The variables that structures inside functors and expressions left weak.
     VEC(Allocation *) allocations; // Those whose place is still open.
     VEC(ValueDecl *) values;       // All that structures bind with `let`.
     uint32_t snapshot_depth;

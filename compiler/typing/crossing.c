@@ -66,32 +66,42 @@ static unsigned definition_crossing(CrossingQuery *query, const TypeDecl *decl, 
 }
 
 static void finish_summaries(CrossingQuery *query) {
+    CrossingQuery inner = {query->ck, query->env, .assuming = query->assuming,
+                           .assumed_summaries = query->assumed_summaries,
+                           .unfinished = query->unfinished};
     for (bool changed = true; changed;) {
         changed = false;
-        FOR_EACH (summary, query->unfinished) {
-            query->summary = summary;
+        FOR_EACH (summary, inner.unfinished) {
+            inner.summary = summary;
             summary->changed = false;
-            unsigned crossed = definition_crossing(query, summary->decl, summary->crossed);
+            unsigned crossed = definition_crossing(&inner, summary->decl, summary->crossed);
             changed |= summary->changed || crossed != summary->crossed;
             summary->crossed = crossed;
         }
     }
+    query->assumed_summaries = inner.assumed_summaries;
+    query->unfinished.count = 0;
+}
+
+// Summaries that rest on assumptions are kept apart from those that declarations cache.
+static Crossing *known_summary(const CrossingQuery *query, const TypeDecl *decl) {
+    if (query->assuming) return map_get(&query->assumed_summaries, decl);
+    return decl->crossing && decl->crossing->decl == decl ? decl->crossing : NULL;
 }
 
 static const Crossing *summary_of(CrossingQuery *query, const TypeDecl *decl) {
-    if (decl->crossing && decl->crossing->decl == decl) return decl->crossing;
+    Crossing *summary = known_summary(query, decl);
+    if (summary) return summary;
     Arena *arena = query->ck->arena;
-    Crossing *summary = NEW(arena, Crossing);
+    summary = NEW(arena, Crossing);
     *summary =
         (Crossing){decl, PROMISES_CROSSING, NEW_ARRAY(arena, unsigned, decl->params.count), false};
-    ((TypeDecl *)decl)->crossing = summary;
-    if (query->summary) {
-        VEC_PUSH(arena, &query->unfinished, summary);
-    } else {
-        CrossingQuery inner = {.ck = query->ck, .env = query->env};
-        VEC_PUSH(arena, &inner.unfinished, summary);
-        finish_summaries(&inner);
-    }
+    if (query->assuming)
+        map_put(arena, &query->assumed_summaries, decl, summary);
+    else
+        ((TypeDecl *)decl)->crossing = summary;
+    VEC_PUSH(arena, &query->unfinished, summary);
+    if (!query->summary) finish_summaries(query);
     return summary;
 }
 

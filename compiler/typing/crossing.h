@@ -5,16 +5,19 @@
 
 #include "typing/checker.h"
 
+typedef VEC(Crossing *) Crossings;
+
 // Start with `ck` and `env`.
 typedef struct {
     Checker *ck;
     const Env *env;
     bool narrows;             // Whether flexible variables take on what is asked of them.
     const TypeDecl *assuming; // If not NULL, the types in its `with` bounds count as crossing.
-    VEC(Type *) open_variants;
+    Map assumed_summaries;
+    Types open_variants;
     // While declarations are being summarised: the current one, and all that are unfinished.
     Crossing *summary;
-    VEC(Crossing *) unfinished;
+    Crossings unfinished;
 } CrossingQuery;
 
 // Those of the KIND_CROSSES bits in `wanted` that hold for `type`.

@@ -239,7 +239,10 @@ static void define_group(Group *group) {
         level_enter(ck);
         ck->unit.type_vars = group->members.items[i].vars;
         define_member(group, &group->members.items[i]);
-        declaration_vars_close(ck, outer, PROMISES_VALUE);
+        // A re-export takes whatever arguments the original does.
+        const AstTypeDecl *written = group->members.items[i].written;
+        bool is_reexport = written->manifest && written->kind != AST_DECL_ABSTRACT;
+        declaration_vars_close(ck, outer, is_reexport ? 0 : PROMISES_VALUE);
     }
     FOR_EACH (member, group->members) {
         *member.decl = member.definition;

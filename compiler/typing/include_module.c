@@ -53,10 +53,7 @@ static Inclusion include_module_type_item(Comparison comparison, const SigItem *
 static Inclusion include_submodule(Comparison comparison, const SigItem *actual,
                                    const SigItem *wanted) {
     Checker *ck = comparison.ck;
-    const ModuleType *type = actual->module;
-    if (type->kind != MODULE_TYPE_ALIAS)
-        type =
-            module_type_strengthen(ck, comparison.env, type, path_ident(ck, actual->ident), false);
+    const ModuleType *type = module_type_strengthen(ck, comparison.env, actual->module, path_ident(ck, actual->ident), true);
     return within(ck, "module", actual->ident->name->text,
                   include(comparison, type, wanted->module));
 }
@@ -68,9 +65,10 @@ static Inclusion include_item(Comparison comparison, const SigItem *actual, SigI
     if (wanted.kind == SIG_MODULE) return include_submodule(comparison, actual, &wanted);
     wanted = subst_item(comparison.pairing, wanted);
     const char *why = NULL;
+    Mismatch mismatch = {0};
     switch (wanted.kind) {
     case SIG_VALUE:
-        why = value_mismatch(ck, env, actual->value, wanted.value);
+        why = value_mismatch(ck, env, actual->value, wanted.value, &mismatch);
         if (actual->value->primitive)
             *field = (FieldCoercion){.primitive = actual->value, wanted.value->type, env};
         break;
@@ -83,7 +81,9 @@ static Inclusion include_item(Comparison comparison, const SigItem *actual, SigI
     case SIG_MODULE_TYPE: return include_module_type_item(comparison, actual, &wanted);
     case SIG_MODULE: UNREACHABLE();
     }
-    return declarations_differ(ck, actual, &wanted, why);
+    Inclusion inclusion = declarations_differ(ck, actual, &wanted, why);
+    if (why) inclusion.mismatch = arena_copy(ck->arena, &mismatch, sizeof mismatch);
+    return inclusion;
 }
 
 // An item of the actual signature.
@@ -253,7 +253,7 @@ Inclusion module_types_equivalent(Checker *ck, const Env *env, const ModuleType 
     if (forward.reason) return forward;
     Inclusion backward = include_module(ck, env, b, a);
     if (backward.reason)
-        return (Inclusion){backward.reason, NULL, backward.wanted_span, backward.actual_span};
+        return (Inclusion){backward.reason, NULL, backward.wanted_span, backward.actual_span, NULL};
     return forward.coercion ? failure("The two have their items in different orders") : forward;
 }
 
@@ -264,6 +264,7 @@ void inclusion_report(Checker *ck, Inclusion inclusion, Span span, const char *h
         diag_note(ck->comp, diag, inclusion.wanted_span, "Expected declaration");
     if (inclusion.actual_span.source && memcmp(&inclusion.actual_span, &span, sizeof span) != 0)
         diag_note(ck->comp, diag, inclusion.actual_span, "Actual declaration");
+    if (inclusion.mismatch) mismatch_add_notes(ck, diag, inclusion.mismatch);
 }
 
 const Coercion *require_inclusion(Checker *ck, const Env *env, const ModuleType *actual,

@@ -145,8 +145,9 @@ const char *kind_mismatch(Checker *ck, const Env *env, const Path *path, const T
 static const char *variance_mismatch(Checker *ck, const TypeDecl *actual, const TypeDecl *wanted) {
     FOR_INDEX (i, wanted->variances) {
         bool is_constrained = type_resolve(wanted->params.items[i])->kind != TYPE_VAR;
-        if (!is_constrained &&
-            !variance_satisfies(actual->variances.items[i], wanted->variances.items[i]))
+        unsigned claimed = wanted->variances.items[i];
+        if (wanted->manifest) claimed &= ~VARIANCE_INJECTIVE; // It follows from the manifest.
+        if (!is_constrained && !variance_satisfies(actual->variances.items[i], claimed))
             return arena_printf(ck->arena, "The variances of parameter %u differ.", i + 1);
     }
     return NULL;
@@ -181,11 +182,10 @@ static bool same_primitive(const Primitive *a, const Primitive *b) {
 }
 
 const char *value_mismatch(Checker *ck, const Env *env, const ValueDecl *actual,
-                           const ValueDecl *wanted) {
+                           const ValueDecl *wanted, Mismatch *why) {
     if (wanted->primitive && !actual->primitive) return "The implementation is not a primitive.";
     if (wanted->primitive && !same_primitive(actual->primitive, wanted->primitive))
         return "They are different primitives.";
-    Mismatch why = {0};
-    if (value_more_general(ck, env, actual, wanted, &why)) return NULL;
-    return explain(ck, env, &why, actual->type, wanted->type);
+    if (value_more_general(ck, env, actual, wanted, why)) return NULL;
+    return explain(ck, env, why, actual->type, wanted->type);
 }

@@ -2,7 +2,7 @@
 // a sentence that says why not, which may be empty.
 #pragma once
 
-#include "typing/checker.h"
+#include "typing/unify.h"
 
 // `env` binds `actual` at `path`, and `wanted` refers to it by that path.
 const char *type_decl_mismatch(Checker *ck, const Env *env, const Path *path,
@@ -15,4 +15,4 @@ const char *kind_mismatch(Checker *ck, const Env *env, const Path *path, const T
 const char *constructor_mismatch(Checker *ck, const Env *env, const ConstructorDecl *actual,
                                  const ConstructorDecl *wanted);
 const char *value_mismatch(Checker *ck, const Env *env, const ValueDecl *actual,
-                           const ValueDecl *wanted);
+                           const ValueDecl *wanted, Mismatch *why);

@@ -100,7 +100,11 @@ static Expr *infer_field_value(TypeCopier *copier, const Env *env, const FieldDe
         return infer_argument(ck, env, ast, type_copy(copier, field->type));
     level_enter(ck);
     Type *type = type_copy(copier, field->type);
-    FOR_EACH (variable, field->quantified) type_make_rigid(type_copy(copier, variable));
+    FOR_EACH (variable, field->quantified) {
+        Type *copy = type_copy(copier, variable);
+        if (copy->kind == TYPE_VAR) copy->var = type_resolve(variable)->var;
+        type_make_rigid(copy);
+    }
     Expr *value = infer_argument(ck, env, ast, type);
     level_leave(ck);
     if (expr_is_expansive(value) && !type_restrict(ck, env, type))

@@ -221,7 +221,6 @@ static Expr *infer_let_item(Checker *ck, const Env *env, const AstExpr *ast, Typ
     AstExpr *body;
     level_enter(ck);
     expr->let_item.item = infer_item(ck, &env, ast, &body);
-    lower_weak_variables(ck);
     expr->let_item.body = infer_expr(ck, env, body, expected);
     level_leave(ck);
     return expr->let_item.item ? expr : expr->let_item.body;

@@ -88,8 +88,6 @@ Expr *infer_cases(Checker *ck, const Env *env, Span span, Expr *subject, AstCase
 
 // infer_let.c
 Expr *infer_let(Checker *ck, const Env *env, const AstExpr *ast, Type *expected);
-// Keeps the weak variables of the modules checked so far from being generalised at this level.
-void lower_weak_variables(Checker *ck);
 
 // coerce.c: gives `expr` the type `target`, if its own is a subtype of that. Returns `expr`.
 Expr *expr_coerce(Checker *ck, Expr *expr, const AstType *target);

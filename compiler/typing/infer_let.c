@@ -206,10 +206,6 @@ Expr *infer_let(Checker *ck, const Env *env, const AstExpr *ast, Type *expected)
     return expr;
 }
 
-void lower_weak_variables(Checker *ck) {
-    FOR_EACH (type, ck->unit.weak) type_lower(ck, type);
-}
-
 // An item is checked whole before its modes are. One of a local module waits for the item that
 // holds it, which knows the closures and regions around it.
 typedef struct {
@@ -219,7 +215,6 @@ typedef struct {
 } ItemState;
 
 static ItemState item_enter(Checker *ck) {
-    lower_weak_variables(ck);
     level_enter(ck);
     ItemState state = {ck->comp->error_count, ck->unit.in_expression, type_vars_open(ck)};
     ck->unit.in_expression = true;
@@ -231,13 +226,7 @@ static Bindings *item_leave(Checker *ck, ItemState state, Bindings *bindings) {
     ck->unit.in_expression = state.was_in_expression;
     if (!state.was_in_expression && ck->comp->error_count == state.errors)
         check_modes(ck, bindings);
-    FOR_EACH (variable, bindings->variables) {
-        VEC_PUSH(ck->arena, &ck->unit.values, variable.decl);
-        Types variables = type_variables(ck, variable.decl->type);
-        FOR_EACH (weak, variables)
-            if (weak->level != LEVEL_GENERIC && weak->level > 0)
-                VEC_PUSH(ck->arena, &ck->unit.weak, weak);
-    }
+    FOR_EACH (variable, bindings->variables) VEC_PUSH(ck->arena, &ck->unit.values, variable.decl);
     return bindings;
 }
 

@@ -1,4 +1,5 @@
 #include "typing/eliminate.h"
+#include "typing/functor_modes.h"
 #include "typing/include_module.h"
 #include "typing/infer.h"
 #include "typing/infer_structure.h"
@@ -8,6 +9,7 @@
 #include "typing/scheme.h"
 #include "typing/subst.h"
 #include "typing/translate_signature.h"
+#include "typing/type_cycles.h"
 #include "typing/unify.h"
 #include "typing/with_constraint.h"
 
@@ -84,19 +86,31 @@ static const ModuleType *result_for(Checker *ck, const FunctorType *functor,
     return elimination.stuck ? module_type_error() : result;
 }
 
-static void report_fresh_types(Checker *ck, Span span) {
-    diag_error(ck->comp, span,
+static bool has_abstract_type(Checker *ck, const Env *env, const ModuleType *type) {
+    type = module_type_unfold(ck, env, type);
+    if (type->kind == MODULE_TYPE_FUNCTOR) return has_abstract_type(ck, env, type->functor.result);
+    if (type->kind != MODULE_TYPE_SIGNATURE) return type->kind == MODULE_TYPE_NAMED;
+    env = env_add_paths(ck, env, type->signature);
+    FOR_EACH (item, type->signature) {
+        if (item.kind == SIG_TYPE && (!item.type->manifest || item.type->is_private)) return true;
+        if (item.kind == SIG_MODULE && has_abstract_type(ck, env, item.module)) return true;
+        if (item.kind == SIG_MODULE_TYPE) return true;
+    }
+    return false;
+}
+
+// For a module whose abstract types may differ each time that it is evaluated.
+static void check_fresh_types(Checker *ck, const TypedModule *module, Setting setting) {
+    if (!setting.is_applicative || !has_abstract_type(ck, module->env, module->type)) return;
+    diag_error(ck->comp, module->span,
                "This expression creates fresh types, so it is not allowed inside an applicative "
                "functor");
 }
 
 static const ModuleType *apply_generative(Checker *ck, const FunctorType *functor,
-                                          const AstModule *module, Setting setting) {
-    const AstModule *argument = module->apply.argument;
+                                          const AstModule *argument) {
     if (argument && (argument->kind != AST_MODULE_STRUCTURE || argument->structure.items.count))
         diag_error(ck->comp, argument->span, "A generative functor can only be applied to ()");
-    else if (setting.is_applicative)
-        report_fresh_types(ck, module->span);
     return subst_module_type(&(Subst){.ck = ck}, functor->result);
 }
 
@@ -113,7 +127,8 @@ static TypedModule *infer_apply(Checker *ck, const Env *env, const AstModule *mo
         return erroneous(ck, env, module->span);
     }
     if (!type->functor.parameter_type) {
-        node.type = apply_generative(ck, &type->functor, module, setting);
+        node.type = apply_generative(ck, &type->functor, module->apply.argument);
+ check_fresh_types(ck, &node, setting);
         return typed_module_new(ck, node);
     }
     if (!module->apply.argument) {
@@ -125,21 +140,8 @@ static TypedModule *infer_apply(Checker *ck, const Env *env, const AstModule *mo
     node.apply.argument = constrain(ck, argument, type->functor.parameter_type, argument->span);
     if (errors != ck->comp->error_count || argument->type->kind == MODULE_TYPE_ERROR)
         return erroneous(ck, env, module->span);
-    node.type = result_for(ck, &type->functor, argument);
+    node.type = functor_result_with_modes(ck, &node, result_for(ck, &type->functor, argument));
     return typed_module_new(ck, node);
-}
-
-static bool has_abstract_type(Checker *ck, const Env *env, const ModuleType *type) {
-    type = module_type_unfold(ck, env, type);
-    if (type->kind == MODULE_TYPE_FUNCTOR) return has_abstract_type(ck, env, type->functor.result);
-    if (type->kind != MODULE_TYPE_SIGNATURE) return type->kind == MODULE_TYPE_NAMED;
-    env = env_add_paths(ck, env, type->signature);
-    FOR_EACH (item, type->signature) {
-        if (item.kind == SIG_TYPE && (!item.type->manifest || item.type->is_private)) return true;
-        if (item.kind == SIG_MODULE && has_abstract_type(ck, env, item.module)) return true;
-        if (item.kind == SIG_MODULE_TYPE) return true;
-    }
-    return false;
 }
 
 static TypedModule *infer_unpack(Checker *ck, const Env *env, const AstModule *module,
@@ -148,11 +150,9 @@ static TypedModule *infer_unpack(Checker *ck, const Env *env, const AstModule *m
     uint32_t errors = ck->comp->error_count;
     Bindings *value = infer_unpacked(ck, env, module->unpack, package);
     if (errors != ck->comp->error_count) return erroneous(ck, env, module->span);
-    const ModuleType *type = package_contents(ck, env, package, module->span);
-    if (setting.is_applicative && has_abstract_type(ck, env, type))
-        report_fresh_types(ck, module->span);
-    return typed_module_new(ck,
-                            (TypedModule){MODULE_UNPACK, module->span, type, env, .unpack = value});
+    TypedModule node = {MODULE_UNPACK, module->span, package_contents(ck, env, package, module->span), env, .unpack = value};
+    check_fresh_types(ck, &node, setting);
+    return typed_module_new(ck, node);
 }
 
 TypedModule *infer_module(Checker *ck, const Env *env, const AstModule *module, Setting setting) {

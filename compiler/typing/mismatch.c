@@ -62,11 +62,26 @@ static void explain_pair(TypePrinter *printer, const char *relation, const Misma
     text_add(out, print_type(printer, why->expected));
 }
 
+static Type *rigid_side(const Mismatch *why) {
+    if (type_is_rigid(type_resolve(why->actual))) return why->actual;
+    return type_is_rigid(type_resolve(why->expected)) ? why->expected : NULL;
+}
+
+static void explain_types(TypePrinter *printer, const Mismatch *why, Text *out) {
+    Type *rigid = rigid_side(why);
+    if (rigid)
+        text_printf(out, "The type is less general than required: %s must remain polymorphic",
+                    print_type(printer, rigid));
+    else
+        explain_pair(printer, "is not compatible with type", why, out);
+}
+
 const char *mismatch_explain(Checker *ck, const Env *env, const Mismatch *why, Type *actual,
                              Type *expected) {
     TypePrinter printer = {.ck = ck};
     if (actual && expected) {
-        if (why->kind == MISMATCH_TYPES && type_resolve(why->actual) == type_resolve(actual))
+        if (why->kind == MISMATCH_TYPES && type_resolve(why->actual) == type_resolve(actual) &&
+            !rigid_side(why))
             return "";
         // The variables get the names that they have in the message that this one ends.
         print_type(&printer, actual);
@@ -75,7 +90,7 @@ const char *mismatch_explain(Checker *ck, const Env *env, const Mismatch *why, T
     Text out = {.arena = ck->arena};
     text_add(&out, "\n");
     switch (why->kind) {
-    case MISMATCH_TYPES: explain_pair(&printer, "is not compatible with type", why, &out); break;
+    case MISMATCH_TYPES: explain_types(&printer, why, &out); break;
     case MISMATCH_OCCURS: explain_pair(&printer, "occurs inside", why, &out); break;
     case MISMATCH_ESCAPE: explain_escape(&printer, why->actual, &out); break;
     case MISMATCH_KIND: explain_kind(&printer, env, why, &out); break;

@@ -16,10 +16,9 @@ static const char *const fix_global = "Allocate the value on the heap, or store 
 static const Wording wordings[] = {
     [REASON_NONE] = {0},
     [REASON_ANNOTATION] = {NULL, "It is declared @ here.", "That is declared @ here."},
-    [REASON_UNANNOTATED] =
-        {NULL, "With no annotation to say otherwise, it is @.",
-         "With no annotation to say otherwise, that must be @.",
-         "If the function does not keep the value, declare its parameter `@ local`."},
+    [REASON_UNANNOTATED] = {NULL, "Values are @ unless an annotation says otherwise.", NULL,
+                            "Let the value live on the heap; or, if what receives it does not keep "
+                            "it, declare that `@ local`."},
     [REASON_STACK] = {NULL, "It is allocated on the stack here."},
     [REASON_EXCLAVE_RESULT] = {NULL, "exclave_ makes the function's result local."},
     [REASON_EXCLAVE_ENDS] =
@@ -28,10 +27,8 @@ static const Wording wordings[] = {
     [REASON_BOUND] = {NULL, "It is bound to % here.", "It is bound to % here."},
     [REASON_CAPTURED] = {"a value", "A function captures % here, which makes that function @ too.",
                          "It is captured by a function, which must be @."},
-    [REASON_BOUNDARY] =
-        {"a value",
-         "A function uses % here, from outside; its portability limits what it may do to that.",
-         "It is used inside a function, from outside."},
+    [REASON_BOUNDARY] = {"a value", "That function captures % here, so inside it that value is @.",
+                         "It is captured here, by a function that may only have @ access."},
     [REASON_SUSPENDED] =
         {NULL, NULL, "Lazy values and effect handlers run later, so what they use must be global.",
          fix_global},
@@ -40,9 +37,10 @@ static const Wording wordings[] = {
                         "Give the function all its arguments at once."},
     [REASON_STORED] = {NULL, "It is stored in this block, which makes the block @ too.",
                        "It is stored in this block, which must be @."},
-    [REASON_FIELD] = {NULL, "Its field % is read here, and has the mode of the whole.",
-                      "Its field % is read here, and has the mode of the whole.",
-                      "A field declared `@@ global` stays global in a local record."},
+    [REASON_FIELD] =
+        {NULL, "Its field % is read here, and takes its mode from the record and its modality.",
+         "Its field % is read here, and has the mode of the whole.",
+         "A field declared `@@ global` stays global in a local record."},
     [REASON_MODALITY] = {"of this constructor", NULL,
                          "The field % has a modality that asks for this."},
     [REASON_MUTABLE_CONTENTS] = {"of this array", NULL,
@@ -77,7 +75,13 @@ static const Wording wordings[] = {
                           fix_global},
     [REASON_MODULE] =
         {NULL, "Applying a functor or packing a module may reach any state, so it is nonportable."},
+    [REASON_FUNCTOR_ARGUMENT] = {NULL, "The functor's result uses % of this argument."},
 };
+
+// A function's boundary, seen from the side of its portability.
+static const Wording boundary_outside = {
+    "a value", "That is done to %, which a function captures here, so the function is @.",
+    "The function that captures % here must be @.", NULL};
 
 const char *mode_allowed_name(Axis axis, Point allowed) {
     return mode_point_name(axis, axis == AXIS_LOCALITY && allowed == MODE_REGIONAL ? MODE_GLOBAL
@@ -87,7 +91,6 @@ const char *mode_allowed_name(Axis axis, Point allowed) {
 // Operators and fields alike read best in backquotes. `@` stands for the mode.
 static void add_step(Checker *ck, Diag *diag, const char *sentence, Reason reason,
                      const char *mode) {
-    if (!sentence) return;
     Text text = {.arena = ck->arena};
     for (const char *at = sentence; *at; at++) {
         if (*at == '@')
@@ -106,20 +109,49 @@ static void add_step(Checker *ck, Diag *diag, const char *sentence, Reason reaso
 // A long chain keeps its two ends.
 enum { STEPS_AT_EACH_END = 6 };
 
-static void tell(Checker *ck, Diag *diag, const Cause *chain, bool is_origin) {
-    VEC(const Cause *) steps = {0};
-    for (; chain; chain = chain->earlier) VEC_PUSH(ck->arena, &steps, chain);
+typedef VEC(const Cause *) Steps;
+
+static bool on_one_line(const Checker *ck, Span a, Span b) {
+    return a.source && a.source == b.source &&
+           span_start(ck->comp, a).line == span_start(ck->comp, b).line;
+}
+
+// Naming a value is no news beside another step on the same line.
+static bool is_worth_telling(const Checker *ck, const Cause *step, const Cause *later) {
+    ReasonKind kind = step->reason.kind;
+    if (kind == REASON_UNANNOTATED) return step->is_lower;
+    if (kind != REASON_BOUND && kind != REASON_RESULT) return true;
+    const Cause *neighbour = kind == REASON_BOUND ? later : NULL;
+    return !(neighbour && on_one_line(ck, step->reason.span, neighbour->reason.span)) &&
+           !(step->earlier && on_one_line(ck, step->reason.span, step->earlier->reason.span));
+}
+
+static Steps steps_of(Checker *ck, const Cause *chain) {
+    Steps steps = {0};
+    for (; chain; chain = chain->earlier)
+        if (is_worth_telling(ck, chain, steps.count ? VEC_LAST(steps) : NULL))
+            VEC_PUSH(ck->arena, &steps, chain);
+    return steps;
+}
+
+static void tell_step(Checker *ck, Diag *diag, const Cause *step) {
+    const Wording *wording = &wordings[step->reason.kind];
+    if (step->reason.kind == REASON_BOUNDARY && step->axis == AXIS_PORTABILITY)
+        wording = &boundary_outside;
+    bool as_origin = step->is_lower ? wording->origin != NULL : !wording->requirement;
+    add_step(ck, diag, as_origin ? wording->origin : wording->requirement, step->reason,
+             step->is_lower ? mode_point_name(step->axis, step->point)
+                            : mode_allowed_name(step->axis, step->point));
+}
+
+static void tell(Checker *ck, Diag *diag, const Cause *chain, bool oldest_first) {
+    Steps steps = steps_of(ck, chain);
     FOR_INDEX (i, steps) {
-        if (i == STEPS_AT_EACH_END && steps.count > 2 * STEPS_AT_EACH_END)
+        if (i < STEPS_AT_EACH_END || i + STEPS_AT_EACH_END >= steps.count)
+            tell_step(ck, diag, steps.items[oldest_first ? steps.count - 1 - i : i]);
+        else if (i == STEPS_AT_EACH_END)
             diag_note(ck->comp, diag, (Span){0}, "(%u steps are left out.)",
                       steps.count - 2 * STEPS_AT_EACH_END);
-        if (i >= STEPS_AT_EACH_END && i + STEPS_AT_EACH_END < steps.count) continue;
-        const Cause *step = steps.items[is_origin ? steps.count - 1 - i : i];
-        const Wording *wording = &wordings[step->reason.kind];
-        bool as_origin = step->is_lower ? wording->origin != NULL : !wording->requirement;
-        add_step(ck, diag, as_origin ? wording->origin : wording->requirement, step->reason,
-                 step->is_lower ? mode_point_name(step->axis, step->point)
-                                : mode_allowed_name(step->axis, step->point));
     }
 }
 

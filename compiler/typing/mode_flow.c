@@ -2,6 +2,12 @@
 #include "typing/mode_error.h"
 #include "typing/type_kind.h"
 
+// One cause usually breaks several constraints, so only an item's first conflict is reported.
+void report_conflict(ModeChecker *checker, Span span, Symbol name, const ModeConflict *conflict) {
+    if (!checker->has_conflict) mode_error_report(checker->ck, span, name, conflict);
+    checker->has_conflict = true;
+}
+
 View view_of(Mode *mode) {
     return (View){mode, {map_same, map_same, map_same}};
 }
@@ -87,12 +93,16 @@ static bool flow_axis(ModeChecker *checker, Use use, ModeVar *source, PointMap m
         source = step;
         map = map_same;
     }
+    // Of two failures the target's says more; but a value past the limit must not taint the target.
+    PointMap whole = map_compose(map, demand->view.maps[axis]);
+    bool fits_target =
+        !target || MIN(whole.to[source->lower], whole.to[source->upper]) <= target->upper;
     ModeConflict conflict;
-    if ((!target || mode_constrain(ck, source, map_compose(map, demand->view.maps[axis]), target,
-                                   demand->reason, &conflict)) &&
-        mode_at_most(ck, source, map, demand->limits[axis], demand->limit_reason, &conflict))
+    if ((!fits_target ||
+         mode_at_most(ck, source, map, demand->limits[axis], demand->limit_reason, &conflict)) &&
+        (!target || mode_constrain(ck, source, whole, target, demand->reason, &conflict)))
         return true;
-    mode_error_report(ck, use.span, use.name, &conflict);
+    report_conflict(checker, use.span, use.name, &conflict);
     return false;
 }
 
@@ -163,7 +173,7 @@ static bool refuse_capture(const ModeChecker *checker, const ValueDecl *decl, Sy
             comp, span, "The mutable variable %s cannot be used inside a closure", name->text);
         diag_note(comp, diag, decl->span, "It is bound here, outside the closure.");
         diag_note(comp, diag, (Span){0},
-                  "Hint: use a ref, or bind its current value with a plain let first.");
+                  "Hint: Use a ref, or bind its current value with a plain let first.");
         return true;
     }
     return false;
@@ -206,7 +216,7 @@ void flow_unknown_code(ModeChecker *checker, Span span) {
             mode_at_least(checker->ck, &lock.closure->axes[AXIS_PORTABILITY], MODE_NONPORTABLE,
                           (Reason){REASON_MODULE, span, NULL}, &conflict))
             continue;
-        mode_error_report(checker->ck, span, NULL, &conflict);
+        report_conflict(checker, span, NULL, &conflict);
         return;
     }
 }

@@ -43,6 +43,7 @@ typedef struct {
     Checker *ck;
     VEC(Lock) locks; // The outermost first.
     Mode *result;    // Of the innermost function.
+    bool has_conflict;
 } ModeChecker;
 
 // A block, closure or result that may go in a region.
@@ -52,6 +53,8 @@ struct Allocation {
     Region *region;
     bool is_chosen; // Otherwise it is a call, whose callee has decided.
 };
+
+void report_conflict(ModeChecker *checker, Span span, Symbol name, const ModeConflict *conflict);
 
 View view_of(Mode *mode);
 // The mode of a field, given that of its block.

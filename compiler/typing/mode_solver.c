@@ -1,11 +1,11 @@
 #include "typing/mode_solver.h"
 #include "typing/checker.h"
 
-struct Constraint {
+struct ModeEdge {
     ModeVar *from, *to;
     PointMap map;
     Reason reason;
-    Constraint *next_outgoing, *next_incoming;
+    ModeEdge *next_outgoing, *next_incoming;
 };
 
 PointMap map_compose(PointMap first, PointMap second) {
@@ -82,12 +82,12 @@ static bool is_falling(PointMap map) {
     return map.to[0] > map.to[POINT_COUNT - 1];
 }
 
-static bool enforce(Checker *ck, const Constraint *constraint, ModeConflict *conflict);
+static bool enforce(Checker *ck, const ModeEdge *constraint, ModeConflict *conflict);
 
 static bool propagate(Checker *ck, const ModeVar *var, ModeConflict *conflict) {
-    for (const Constraint *out = var->outgoing; out; out = out->next_outgoing)
+    for (const ModeEdge *out = var->outgoing; out; out = out->next_outgoing)
         if (!enforce(ck, out, conflict)) return false;
-    for (const Constraint *in = var->incoming; in; in = in->next_incoming)
+    for (const ModeEdge *in = var->incoming; in; in = in->next_incoming)
         if (!enforce(ck, in, conflict)) return false;
     return true;
 }
@@ -103,7 +103,7 @@ static bool narrow(Checker *ck, ModeVar *var, Point lower, Point upper, const Ca
 }
 
 // Removes from the range of `from` the points that `to` cannot follow.
-static bool narrow_source(Checker *ck, const Constraint *constraint, ModeConflict *conflict) {
+static bool narrow_source(Checker *ck, const ModeEdge *constraint, ModeConflict *conflict) {
     ModeVar *from = constraint->from;
     const ModeVar *to = constraint->to;
     Point lower = from->lower, upper = from->upper;
@@ -115,7 +115,7 @@ static bool narrow_source(Checker *ck, const Constraint *constraint, ModeConflic
     return narrow(ck, from, lower, upper, cause_new(ck, cause), conflict);
 }
 
-static bool enforce(Checker *ck, const Constraint *constraint, ModeConflict *conflict) {
+static bool enforce(Checker *ck, const ModeEdge *constraint, ModeConflict *conflict) {
     const ModeVar *from = constraint->from;
     ModeVar *to = constraint->to;
     bool falling = is_falling(constraint->map);
@@ -133,7 +133,7 @@ static bool enforce(Checker *ck, const Constraint *constraint, ModeConflict *con
     return narrow_source(ck, constraint, conflict);
 }
 
-static bool always_holds(const Constraint *constraint) {
+static bool always_holds(const ModeEdge *constraint) {
     const ModeVar *from = constraint->from;
     return MAX(constraint->map.to[from->lower], constraint->map.to[from->upper]) <=
            constraint->to->lower;
@@ -141,11 +141,11 @@ static bool always_holds(const Constraint *constraint) {
 
 bool mode_constrain(Checker *ck, ModeVar *from, PointMap map, ModeVar *to, Reason reason,
                     ModeConflict *conflict) {
-    Constraint trial = {from, to, map, reason, NULL, NULL};
+    ModeEdge trial = {from, to, map, reason, NULL, NULL};
     if (always_holds(&trial)) return true;
     if (!enforce(ck, &trial, conflict)) return false;
     if (always_holds(&trial)) return true;
-    Constraint *constraint = arena_copy(ck->arena, &trial, sizeof trial);
+    ModeEdge *constraint = arena_copy(ck->arena, &trial, sizeof trial);
     TRAIL(ck, from);
     TRAIL(ck, to);
     constraint->next_outgoing = from->outgoing;
@@ -158,13 +158,13 @@ bool mode_constrain(Checker *ck, ModeVar *from, PointMap map, ModeVar *to, Reaso
 bool mode_at_least(Checker *ck, ModeVar *var, Point point, Reason reason, ModeConflict *conflict) {
     if (point <= var->lower) return true;
     ModeVar bound = fixed_var(ck, var->axis, point, reason);
-    return enforce(ck, &(Constraint){&bound, var, .map = map_same}, conflict);
+    return enforce(ck, &(ModeEdge){&bound, var, .map = map_same}, conflict);
 }
 
 bool mode_at_most(Checker *ck, ModeVar *var, PointMap map, Point point, Reason reason,
                   ModeConflict *conflict) {
     ModeVar bound = fixed_var(ck, var->axis, point, (Reason){0});
-    return enforce(ck, &(Constraint){var, &bound, map, reason, NULL, NULL}, conflict);
+    return enforce(ck, &(ModeEdge){var, &bound, map, reason, NULL, NULL}, conflict);
 }
 
 bool mode_submode(Checker *ck, Mode *from, Mode *to, Reason reason, ModeConflict *conflict) {

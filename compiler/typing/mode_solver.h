@@ -71,6 +71,7 @@ typedef enum {
     REASON_ASSIGNED_OUTSIDE,
     REASON_TOP_LEVEL,
     REASON_MODULE,
+    REASON_FUNCTOR_ARGUMENT,
 } ReasonKind;
 
 typedef struct {
@@ -89,13 +90,13 @@ struct Cause {
     const Cause *earlier;
 };
 
-typedef struct Constraint Constraint;
+typedef struct ModeEdge ModeEdge;
 
 typedef struct {
     Point lower, upper;
     Axis axis;
     const Cause *lower_cause, *upper_cause;
-    Constraint *outgoing, *incoming;
+    ModeEdge *outgoing, *incoming;
 } ModeVar;
 
 struct Mode {

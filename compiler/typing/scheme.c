@@ -108,14 +108,18 @@ Type *type_find_weak(Checker *ck, Type *type) {
 static Type *replace_with_fresh(TypeCopier *copier, Type *type) {
     if (type->level != LEVEL_GENERIC) return type;
     if (type->kind == TYPE_VARIANT) return type_copy_variant(copier, type, copier->ck->unit.level);
-    return type->kind == TYPE_VAR ? type_var(copier->ck, type->var.kind) : NULL;
+    if (type->kind != TYPE_VAR) return NULL;
+    // Each use chooses one layout.
+    Kind kind = type->var.kind;
+    if (kind.layout.kind == LAYOUT_ANY) kind.layout.kind = LAYOUT_UNKNOWN;
+    return type_var(copier->ck, kind);
 }
 
 static Type *replace_with_rigid(TypeCopier *copier, Type *type) {
     Type *copy = replace_with_fresh(copier, type);
     if (copy == type || !type_is_variable(type)) return copy;
+    if (type->kind == TYPE_VAR) copy->var = type->var;
     type_make_rigid(copy);
-    if (type->kind == TYPE_VAR) copy->var.name = type->var.name;
     return copy;
 }
 

@@ -81,10 +81,7 @@ static Layout layout_of(KindQuery query, Type *type) {
     Shape shape = shape_of(&query, type);
     if (!shape.is_product) {
         Layout layout = stated_layout(&shape);
-        bool inferred = shape.type->kind == TYPE_VAR && !shape.type->var.is_rigid &&
-                        shape.type->level != LEVEL_GENERIC;
-        bool is_open = layout.kind == LAYOUT_UNKNOWN || (layout.kind == LAYOUT_ANY && inferred);
-        return is_open ? (Layout){.kind = LAYOUT_VALUE} : layout;
+        return layout.kind == LAYOUT_UNKNOWN ? (Layout){.kind = LAYOUT_VALUE} : layout;
     }
     if (++query.depth > UNBOXED_DEPTH_LIMIT) return (Layout){.kind = LAYOUT_ANY};
     Layout *factors = NEW_ARRAY(query.ck->arena, Layout, shape.factors.count);
@@ -198,6 +195,6 @@ bool type_require_kind(Checker *ck, const Env *env, Type *type, Kind kind, Span 
 
 bool type_has_declared_kind(Checker *ck, const Env *env, Type *type, const TypeDecl *decl,
                             Mismatch *why) {
-    CrossingQuery query = {.ck = ck, .env = env, .assuming = decl};
+    CrossingQuery query = {.ck = ck, .env = env, .assuming = decl->kind_bounds.count ? decl : NULL};
     return has_kind(&query, type, decl->declared_kind, why);
 }

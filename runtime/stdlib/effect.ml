@@ -1,4 +1,4 @@
-type 'a t = 'a eff = ..
+type ('a : value) t = 'a eff = ..
 
 exception Unhandled : 'a t -> exn
 exception Continuation_already_resumed

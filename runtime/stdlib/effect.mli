@@ -1,6 +1,6 @@
 (** Effect handlers. An effect cannot cross a callback from C or [Toy.fork_join2]. *)
 
-type 'a t = 'a eff = ..
+type ('a : value) t = 'a eff = ..
 
 exception Unhandled : 'a t -> exn
 exception Continuation_already_resumed
@@ -32,6 +32,7 @@ module Deep : sig
       [reperform]. *)
 
   val handle_syntax :
+    'a 'b 'c.
     (unit -> 'a) -> ('a -> 'b) -> (exn -> 'b) -> ('c t -> ('c, 'b) continuation -> 'b) -> 'b
 
   val reperform : 'a t -> ('a, 'b) continuation -> 'b
