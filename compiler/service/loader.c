@@ -95,6 +95,7 @@ static LoadedUnit *add_unit(Loader *loader, const char *folder, Symbol name, Uni
     unit->folder = folder;
     map_put(ck->arena, &loader->by_place, place_of(loader, folder, name), unit);
     map_put(ck->arena, &loader->by_ident, ident, unit);
+    if (unit->unit.in_library) map_put(ck->arena, &ck->modules->library_units, ident, ident);
     env_declare_unit(ck, ident, unit->unit.type);
     return unit;
 }

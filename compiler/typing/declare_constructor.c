@@ -4,6 +4,7 @@
 #include "typing/print_type.h"
 #include "typing/scheme.h"
 #include "typing/unify.h"
+#include "typing/variance.h"
 
 static bool contains_type(Types types, Type *type) {
     FOR_EACH (candidate, types)
@@ -213,9 +214,11 @@ static bool can_extend(Checker *ck, const TypeDecl *decl, const AstTypeExtension
                        bool in_signature) {
     const char *name = ast_path_text(ck->arena, written->path);
     Span span = written->path->span;
+    bool creates = false;
+    FOR_EACH (constructor, written->constructors) creates |= !constructor.rebind && !in_signature;
     if (decl->kind != DECL_OPEN)
         diag_error(ck->comp, span, "The type %s is not extensible", name);
-    else if (decl->is_private && !in_signature)
+    else if (decl->is_private && creates)
         diag_error(ck->comp, span, "The type %s is private, so it cannot be extended", name);
     else if (decl->params.count != written->params.count)
         diag_error(ck->comp, span, "The type %s has %u parameter(s), but this extension has %u",
@@ -234,5 +237,6 @@ ExtensionBindings declare_extension(Checker *ck, const Env *env, const AstTypeEx
     FOR_INDEX (i, written->constructors)
         add_extension(ck, env, &written->constructors.items[i], extended, written->params,
                       &bindings);
+    FOR_EACH (binding, bindings) variances_check_extension(ck, env, decl, binding.decl);
     return bindings;
 }

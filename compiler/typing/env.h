@@ -16,6 +16,7 @@ typedef struct {
 struct ModuleState {
     UnitFinder units;
     const Ident *stdlib; // NULL until that unit is known.
+    Map library_units;   // The identifiers of the standard library's units.
     // The latest binding of each identifier but those of values. It answers for a path that has
     // outlived its scope, as one does when a weak variable is fixed by a later item.
     Map declared;

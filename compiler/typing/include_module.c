@@ -53,7 +53,8 @@ static Inclusion include_module_type_item(Comparison comparison, const SigItem *
 static Inclusion include_submodule(Comparison comparison, const SigItem *actual,
                                    const SigItem *wanted) {
     Checker *ck = comparison.ck;
-    const ModuleType *type = module_type_strengthen(ck, comparison.env, actual->module, path_ident(ck, actual->ident), true);
+    const ModuleType *type = module_type_strengthen(ck, comparison.env, actual->module,
+                                                    path_ident(ck, actual->ident), true);
     return within(ck, "module", actual->ident->name->text,
                   include(comparison, type, wanted->module));
 }

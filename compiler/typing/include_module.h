@@ -8,7 +8,7 @@ typedef struct {
     const char *reason; // NULL if the one is included in the other.
     const Coercion *coercion;
     Span actual_span, wanted_span; // The declarations at fault, where there are any.
-    const Mismatch *mismatch; // Why the types or modes of two values differ. May be NULL.
+    const Mismatch *mismatch;      // Why the types or modes of two values differ. May be NULL.
 } Inclusion;
 
 // It may fix variables of `actual` that are not generic.

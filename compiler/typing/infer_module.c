@@ -128,7 +128,7 @@ static TypedModule *infer_apply(Checker *ck, const Env *env, const AstModule *mo
     }
     if (!type->functor.parameter_type) {
         node.type = apply_generative(ck, &type->functor, module->apply.argument);
- check_fresh_types(ck, &node, setting);
+        check_fresh_types(ck, &node, setting);
         return typed_module_new(ck, node);
     }
     if (!module->apply.argument) {
@@ -141,6 +141,8 @@ static TypedModule *infer_apply(Checker *ck, const Env *env, const AstModule *mo
     if (errors != ck->comp->error_count || argument->type->kind == MODULE_TYPE_ERROR)
         return erroneous(ck, env, module->span);
     node.type = functor_result_with_modes(ck, &node, result_for(ck, &type->functor, argument));
+    if (!type_cycles_check_application(ck, env, node.type, module->span))
+        return erroneous(ck, env, module->span);
     return typed_module_new(ck, node);
 }
 
@@ -150,7 +152,8 @@ static TypedModule *infer_unpack(Checker *ck, const Env *env, const AstModule *m
     uint32_t errors = ck->comp->error_count;
     Bindings *value = infer_unpacked(ck, env, module->unpack, package);
     if (errors != ck->comp->error_count) return erroneous(ck, env, module->span);
-    TypedModule node = {MODULE_UNPACK, module->span, package_contents(ck, env, package, module->span), env, .unpack = value};
+    TypedModule node = {MODULE_UNPACK, module->span,
+                        package_contents(ck, env, package, module->span), env, .unpack = value};
     check_fresh_types(ck, &node, setting);
     return typed_module_new(ck, node);
 }

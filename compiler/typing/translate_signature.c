@@ -148,12 +148,19 @@ static const ModuleType *translate_alias(Checker *ck, const Env *env, const AstP
     return module_type_error();
 }
 
-// The type of a module that is named is the declared one, so its abstract types are new.
+// The type of a module that is named is the declared one, so its abstract types are new. Through an
+// alias they stay the module's own; and in OCaml each module of the library is an alias.
 static const ModuleType *translate_type_of(Checker *ck, const Env *env, const AstModule *module) {
     if (module->kind != AST_MODULE_PATH) return infer_module(ck, env, module, (Setting){0})->type;
     const Path *path = lookup_module(ck, env, module->path);
     if (!path) return module_type_error();
-    return env_find_module(ck, env, env_normalize_module_path(ck, env, path));
+    const ModuleType *declared = env_find_module(ck, env, path);
+    bool is_library_unit =
+        path->kind == PATH_IDENT && map_get(&ck->modules->library_units, path->ident);
+    if (declared->kind != MODULE_TYPE_ALIAS && (!is_library_unit || ck->unit.is_library))
+        return declared;
+    path = env_normalize_module_path(ck, env, path);
+    return module_type_strengthen(ck, env, env_find_module(ck, env, path), path, false);
 }
 
 const ModuleType *translate_module_type(Checker *ck, const Env *env, const AstModuleType *type) {

@@ -80,10 +80,9 @@ static bool is_regular(void *context, Type *type) {
     if (!decl || !decl->manifest || map_get(&search->visited, decl)) return true;
     Types arguments = type->constructor.arguments;
     if (decl == search->decl) {
-        FOR_INDEX (i, arguments) {
-            Type *param = type_resolve(decl->params.items[i]);
-            if (param->kind == TYPE_VAR && type_resolve(arguments.items[i]) != param) return false;
-        }
+        FOR_INDEX (i, arguments)
+            if (type_resolve(arguments.items[i]) != type_resolve(decl->params.items[i]))
+                return false;
         return true;
     }
     map_put(ck->arena, &search->visited, decl, type);
@@ -94,8 +93,10 @@ static bool is_regular(void *context, Type *type) {
 }
 
 static bool require_regular(Checker *ck, const Env *env, const Map *group, const TypeDecl *decl) {
-    if (!decl->manifest || !decl->params.count ||
-        is_regular(&(RegularitySearch){ck, env, group, decl, {0}}, decl->manifest))
+    if (!decl->manifest || !decl->params.count) return true;
+    RegularitySearch search = {ck, env, group, decl, {0}};
+    if (is_regular(&search, decl->manifest) &&
+        is_regular(&search, type_tuple(ck, TYPE_TUPLE, decl->params)))
         return true;
     diag_error(ck->comp, decl->span,
                "The recursive abbreviation %s is not regular: it is used with other arguments than "
@@ -159,6 +160,17 @@ bool type_cycles_check_module(Checker *ck, const Env *env, const Path *module, S
         if (item.kind == SIG_TYPE && !require_finite(&search, env_find_type(ck, env, path), span))
             return false;
         if (item.kind == SIG_MODULE && !type_cycles_check_module(ck, env, path, span)) return false;
+    }
+    return true;
+}
+
+bool type_cycles_check_application(Checker *ck, const Env *env, const ModuleType *result,
+                                   Span span) {
+    if (result->kind != MODULE_TYPE_SIGNATURE) return true;
+    FOR_EACH (item, result->signature) {
+        if (!item.is_recursive) continue;
+        const Env *inner = env_add_paths(ck, env, result->signature);
+        if (!type_cycles_check_module(ck, inner, path_ident(ck, item.ident), span)) return false;
     }
     return true;
 }

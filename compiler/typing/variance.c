@@ -77,8 +77,8 @@ static unsigned variance_of(const Occurrences *occurrences, Type *param) {
 }
 
 // An index that is not a variable of its own is fixed by matching, whatever the arguments hold.
-static void add_gadt_variances(Checker *ck, const Env *env, const ConstructorDecl *constructor,
-                               unsigned *variances) {
+static void add_constructor_variances(Checker *ck, const Env *env,
+                                      const ConstructorDecl *constructor, unsigned *variances) {
     Occurrences occurrences = {.ck = ck, .env = env};
     visit_fields(&occurrences, constructor_fields(constructor));
     Types indices = type_resolve(constructor->result)->constructor.arguments;
@@ -99,7 +99,7 @@ static unsigned *demanded_variances(Checker *ck, const Env *env, const TypeDecl 
     visit_fields(&occurrences, decl->fields);
     FOR_EACH (constructor, decl->constructors) {
         if (constructor->is_gadt)
-            add_gadt_variances(ck, env, constructor, variances);
+            add_constructor_variances(ck, env, constructor, variances);
         else
             visit_fields(&occurrences, constructor_fields(constructor));
     }
@@ -172,5 +172,21 @@ void variances_check(Checker *ck, const TypeDecl *decl, AstTypeParams written) {
             "it is %s",
             i + 1, has_its_sign ? "injective" : variance_name(claimed),
             has_its_sign ? "not" : variance_name(actual));
+    }
+}
+
+void variances_check_extension(Checker *ck, const Env *env, const TypeDecl *extended,
+                               const ConstructorDecl *constructor) {
+    // A constructor that is rebound may be written in terms of an abbreviation.
+    if (type_resolve(constructor->result)->constructor.arguments.count != extended->params.count)
+        return;
+    unsigned *demanded = NEW_ARRAY(ck->arena, unsigned, extended->params.count);
+    add_constructor_variances(ck, env, constructor, demanded);
+    FOR_INDEX (i, extended->variances) {
+        unsigned declared = extended->variances.items[i];
+        if (!variance_satisfies(demanded[i], declared & INVARIANT))
+            diag_error(ck->comp, constructor->span,
+                       "This constructor breaks the variance of parameter %u, which is declared %s",
+                       i + 1, variance_name(declared));
     }
 }
