@@ -1,0 +1,3 @@
+let f = function
+  | (None | Some []), _ | _, false -> 0
+  | _ -> . (* REJECT Some.\(_.::._\),.true *)

@@ -1,0 +1,1 @@
+let () = Printf.printf "%Ld" 1 (* REJECT int64 *)

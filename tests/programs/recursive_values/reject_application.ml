@@ -1,0 +1,1 @@
+let rec xs = 1 :: List.map succ xs (* REJECT needs.the.value *)

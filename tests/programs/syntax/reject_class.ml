@@ -1,0 +1,1 @@
+class counter = object end (* REJECT not.supported *)

@@ -1,0 +1,1 @@
+let () = let%lwt x = 1 in () (* REJECT not.supported *)

@@ -1,0 +1,1 @@
+let n = 2147483649l (* REJECT range *)

@@ -1,0 +1,1 @@
+let n = 12px (* REJECT literal *)

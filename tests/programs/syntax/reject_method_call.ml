@@ -1,0 +1,1 @@
+let size shape = shape#area (* REJECT not.supported *)

@@ -1,0 +1,2 @@
+let fine = 1
+(* REJECT comment *) (* never closed (* inner *)
