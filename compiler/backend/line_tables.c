@@ -4,7 +4,7 @@
 #include "backend/emitter.h"
 #include <llvm-c/DebugInfo.h>
 
-enum { DWARF_VERSION = 4 };
+enum { DWARF_VERSION = 5 };
 
 struct LineTables {
     LLVMDIBuilderRef builder;

@@ -138,6 +138,8 @@ LLVMValueRef emit_symbol(Emitter *e, const char *name, LLVMTypeRef function_type
     if (function) return function;
     function = LLVMAddFunction(e->module, name, function_type);
     LLVMSetFunctionCallConv(function, convention);
+    // The runtime is linked statically. An external may be in a shared library.
+    if (convention != LLVMCCallConv) LLVMSetVisibility(function, LLVMHiddenVisibility);
     return function;
 }
 

@@ -44,6 +44,7 @@ static void clone_block(const Cloner *c, const IrBlock *old, IrBlock *block) {
 IrFunc *ir_clone(IrProgram *program, const IrFunc *func) {
     Cloner c = {program, ir_func_like(program, func),
                 NEW_ARRAY(program->arena, IrValue *, func->var_count)};
+    c.copy->is_simplified = func->is_simplified;
     c.copy->never_returns = func->never_returns;
     while (c.copy->blocks.count < func->blocks.count) ir_block_new(program, c.copy);
     FOR_EACH (block, func->blocks) clone_block(&c, block, c.copy->blocks.items[block->id]);

@@ -210,6 +210,8 @@ struct IrFunc {
     uint32_t capture_count; // How many parameters stand for variables that it captured.
     IrFunc *origin;         // The lowered function that this is a copy of, or itself.
     bool never_returns;
+    // Other code may now rely on the forms of the closures that it makes, so they are final.
+    bool is_simplified;
     bool is_enlisted; // It is in the program's `checked`.
 
     // Set by pruning.

@@ -15,7 +15,7 @@ typedef struct {
 static const IrForm *make_entry(Entries *e, const IrForm *form) {
     IrProgram *program = e->program;
     IrFunc *entry = ir_func_like(program, form->func);
-    entry->is_closure_entry = true;
+    entry->is_closure_entry = entry->is_simplified = true;
     entry->inlining = INLINE_DEFAULT;
     if (entry->zero_alloc == ZERO_ALLOC_ASSUME) entry->zero_alloc = ZERO_ALLOC_NONE;
     IrForm description = *form;

@@ -17,7 +17,8 @@ typedef struct Job Job;
 struct Job {
     IrFunc *func;
     Stage stage;
-    IrFunc source;      // The best body so far, which copies are made from.
+    // What it is built from, and copies too: they could not undo choices made without their facts.
+    IrFunc source;
     IrValues arguments; // For each of the source's parameters, a constant or one of `func`'s.
     Job *requester;     // The job that asked for this specialised copy.
     Job *caller;        // While active, the job that waits for it.

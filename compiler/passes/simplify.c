@@ -110,7 +110,8 @@ static IrValue *make_constant(Frame *frame, IrValue *value) {
     IrProgram *program = frame->s->program;
     if (ir_is_constant(value)) return value;
     const IrInstr *alloc = ir_defined_by(value, OP_ALLOC);
-    if (alloc && (alloc->form->kind == FORM_CLOSURE || ir_shape_is_number(value->type.shape))) {
+    bool is_open_closure = alloc && alloc->form->func && !frame->source->is_simplified;
+    if (is_open_closure || (alloc && ir_shape_is_number(value->type.shape))) {
         IrValues fields = ir_values_copy(program, alloc->args);
         FOR_INDEX (i, fields) fields.items[i] = make_constant(frame, fields.items[i]);
         if (alloc->form->kind != FORM_CLOSURE) return ir_static(program, alloc->form, fields);
@@ -132,7 +133,7 @@ static IrValue *copy_instr(Frame *frame, const IrInstr *old) {
     IrInstr instr = *old;
     instr.args = values_of(frame, old->args);
     IrValue **args = instr.args.items;
-    if (old->op == OP_ALLOC && old->form->kind == FORM_CLOSURE)
+    if (old->op == OP_ALLOC && old->form->func && !frame->source->is_simplified)
         return simplify_closure(frame, (Applied){old->form->func, instr.args}, old->place);
     if (old->op == OP_MODULE_VALUE && frame->runs_once) return make_constant(frame, args[0]);
     if (old->op == OP_MODULE_VALUE && !b->func->builds_module) return args[0];
@@ -290,8 +291,7 @@ Job *simplifier_finish(Simplifier *s, IrFunc *func) {
         job->calls_itself |= ir_calls(block, CALL_DIRECT) && block->exit.call.func == func;
     }
     job->stage = STAGE_DONE;
-    job->source = *func;
-    job->arguments = *ir_func_params(func);
+    func->is_simplified = true;
     job->size = ir_func_size(func);
     return job;
 }

@@ -10,9 +10,17 @@ static bool opens_region(const IrFunc *func) {
     return false;
 }
 
+static bool builds_module_inline(const Frame *frame, const IrFunc *func) {
+    enum { DEEPEST_MODULE = 64 };
+    int depth = 0;
+    for (const Frame *outer = frame; outer; outer = outer->parent) depth++;
+    return func->builds_module && frame->runs_once && depth < DEEPEST_MODULE;
+}
+
 static void inline_call(Frame *frame, Job *callee, IrValues args, Continuation next) {
     Frame inner = *frame;
-    const IrFunc source = callee->source;
+    bool is_done = callee->stage == STAGE_DONE && !builds_module_inline(frame, callee->func);
+    const IrFunc source = is_done ? *callee->func : callee->source;
     inner.parent = frame;
     inner.source = &source;
     inner.out = next;
@@ -23,7 +31,7 @@ static void inline_call(Frame *frame, Job *callee, IrValues args, Continuation n
     Target cleanup = {0};
     IrValue *mark = next.on_raise && opens_region(&source) ? ir_region_mark(frame->b) : NULL;
     if (mark) inner.out.on_raise = &cleanup;
-    frame_copy(inner, job_bind(frame->s, callee, args));
+    frame_copy(inner, is_done ? args : job_bind(frame->s, callee, args));
     if (!cleanup.edges.count) return;
     IrValues exception = target_enter(frame, &cleanup, IR_ONE_TYPE(IR_ANY));
     ir_region_release(frame->b, mark);
@@ -68,13 +76,6 @@ static void emit_call(Frame *frame, IrCall call, IrValues args, Continuation nex
 
 static void note_cycle(const Simplifier *s, const Job *callee) {
     for (Job *job = s->active; job != callee->caller; job = job->caller) job->in_cycle = true;
-}
-
-static bool builds_module_inline(const Frame *frame, const IrFunc *func) {
-    enum { DEEPEST_MODULE = 64 };
-    int depth = 0;
-    for (const Frame *outer = frame; outer; outer = outer->parent) depth++;
-    return func->builds_module && frame->runs_once && depth < DEEPEST_MODULE;
 }
 
 static void call_direct(Frame *frame, Applied applied, Continuation next) {
@@ -161,7 +162,7 @@ IrValue *simplify_closure(Frame *frame, Applied applied, IrPlace place) {
     Simplifier *s = frame->s;
     bool as_written =
         applied.func->origin == applied.func && applied.args.count == applied.func->capture_count;
-    if (!applied.func->is_closure_entry) applied = specialise(s, applied);
+    applied = specialise(s, applied);
     if (as_written && s->options->check_zero_alloc) zero_alloc_enlist(s->program, applied.func);
     const IrForm *form = ir_closure_form(s->program, applied.func, applied.args);
     return ir_alloc(frame->b, form, place, applied.args);

@@ -47,7 +47,7 @@ static void visit_exit(Search *search, const IrBlock *block) {
 // Parameters are a function's first variables, so the table of variables serves for them too.
 const uint8_t *wants_of(Simplifier *s, Job *job) {
     if (job->wants) return job->wants;
-    const IrFunc *func = &job->source;
+    const IrFunc *func = job->func;
     job->wants = NEW_ARRAY(&s->scratch, uint8_t, func->var_count);
     for (Search search = {s, job->wants, true}; search.changed;) {
         search.changed = false;
