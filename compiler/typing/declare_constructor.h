@@ -6,9 +6,9 @@
 #include "typing/typed_module.h"
 
 // These translate in the current scope of type variables.
-Types declare_params(Checker *ck, const Env *env, AstTypeParams params);
+Types declare_params(Checker *ck, const Env *env, AstTypeParams written);
 // `record` is NULL for the arguments of a constructor.
-FieldDecls declare_fields(Checker *ck, const Env *env, AstFieldDecls fields,
+FieldDecls declare_fields(Checker *ck, const Env *env, AstFieldDecls written,
                           const TypeDecl *record);
 // A constructor of the type `owner`. One in GADT syntax has its own scope, and is generic already.
 // An extension constructor is bound at `extension`, which is NULL for that of a variant.

@@ -116,7 +116,7 @@ const Env *env_add_equation(Checker *ck, const Env *env, const Path *path, Type 
     if (!entry) return env;
     TypeDecl *decl = arena_copy(ck->arena, entry->item.type, sizeof *decl);
     decl->manifest = type;
-    decl->crossing = NULL;
+    decl->is_local_abstract = true;
     Env *extended = env_copy(ck, env);
     extended->equations = scope_table_put(ck->arena, env->equations, entry, decl);
     return extended;
@@ -155,12 +155,13 @@ Entry *entry_force(Checker *ck, Entry *entry) {
 }
 
 Entry *entry_resolve_alias(Checker *ck, const Env *env, Entry *module) {
-    while (module->item.module->kind == MODULE_TYPE_ALIAS) {
-        Entry *target = entry_find(ck, env, NAMESPACE_MODULE, module->item.module->path);
-        if (!target) break;
-        module = target;
+    if (module->item.module->kind != MODULE_TYPE_ALIAS) return module;
+    if (!module->target) {
+        Entry *next = entry_find(ck, env, NAMESPACE_MODULE, module->item.module->path);
+        if (!next) return module;
+        module->target = entry_resolve_alias(ck, env, next);
     }
-    return module;
+    return module->target;
 }
 
 static const Members *index_members(Checker *ck, const Path *path, Signature signature) {

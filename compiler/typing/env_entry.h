@@ -11,15 +11,17 @@
 typedef struct Members Members;
 
 // An item, in scope or inside a module.
-typedef struct {
+typedef struct Entry Entry;
+struct Entry {
     SigItem item;
     const Path *path;     // No module that it passes through is an alias.
     const Members *owner; // Until `item` has been rewritten to its outside view.
     uint32_t position;    // Its field in the block of its structure.
     bool is_parameter;
+    Entry *target;          // Of an alias, once it is needed. It is no alias itself.
     const Members *members; // Of a structure, once they are needed.
     Map applications;       // Of a functor: the entry of its result for that of each argument.
-} Entry;
+};
 
 // One meaning of a name.
 typedef struct Meaning Meaning;

@@ -16,4 +16,4 @@ TypedItem *infer_local_exception(Checker *ck, const Env **env, const AstConstruc
 TypedItem *infer_local_open(Checker *ck, const Env **env, const AstModule *module);
 
 // `(module m)`, where `expected` must be known to be a package type; if not, that is reported.
-TypedModule *infer_pack(Checker *ck, const Env *env, const AstModule *module, Type *expected);
+TypedModule *infer_pack(Checker *ck, const Env *env, const AstModule *written, Type *expected);

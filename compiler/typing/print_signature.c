@@ -18,7 +18,7 @@ static void write_modality(Page *page, ModeWords modality) {
 }
 
 static bool is_plain_kind(Kind kind) {
-    return kind.layout.kind == LAYOUT_VALUE && !(kind.promises & ~PROMISES_VALUE);
+    return kind.layout.kind == LAYOUT_VALUE && !(kind.promises & ~PROMISES_BLOCK);
 }
 
 static void write_binder(Page *page, Type *var) {
@@ -119,12 +119,19 @@ static void write_variance(Page *page, const TypeDecl *decl, uint32_t index) {
     if (variance & VARIANCE_INJECTIVE && !decl->manifest) text_add_char(page->out, '!');
 }
 
-static void write_params(Page *page, const TypeDecl *decl) {
+// A parameter that is not a variable gets a name, and a constraint that is added to `constraints`.
+static void write_params(Page *page, const TypeDecl *decl, Text *constraints) {
     if (decl->params.count > 1) text_add_char(page->out, '(');
     FOR_INDEX (i, decl->params) {
         if (i) text_add(page->out, ", ");
         write_variance(page, decl, i);
-        write_binder(page, decl->params.items[i]);
+        Type *param = type_resolve(decl->params.items[i]);
+        Type *var = param->kind == TYPE_VAR ? param : type_var(page->ck, KIND_VALUE);
+        if (var != param) var->level = LEVEL_GENERIC;
+        write_binder(page, var);
+        if (var == param) continue;
+        const char *pattern = print_type(&page->types, param);
+        text_printf(constraints, " constraint %s = %s", print_type(&page->types, var), pattern);
     }
     if (decl->params.count) text_add(page->out, decl->params.count > 1 ? ") " : " ");
 }
@@ -151,7 +158,8 @@ static void write_definition(Page *page, const TypeDecl *decl) {
 static void write_type(Page *page, const SigItem *item) {
     const TypeDecl *decl = item->type;
     text_add(page->out, item->continues_group ? "and " : "type ");
-    write_params(page, decl);
+    Text constraints = {.arena = page->ck->arena};
+    write_params(page, decl, &constraints);
     text_add(page->out, item->ident->name->text);
     if (decl->manifest && decl->kind != DECL_ABSTRACT)
         text_printf(page->out, " = %s", print_type(&page->types, decl->manifest));
@@ -165,6 +173,7 @@ static void write_type(Page *page, const SigItem *item) {
             write_modality(page, bound.modality);
         }
     }
+    text_add(page->out, text_string(&constraints));
 }
 
 static void write_extension(Page *page, const ConstructorDecl *constructor) {

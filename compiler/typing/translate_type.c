@@ -166,7 +166,8 @@ static Type *translate_constructor(Checker *ck, const Env *env, const AstType *t
 // `function` is the mode of the closure that takes this arrow's parameter.
 static Type *translate_arrow(Checker *ck, const Env *env, const AstType *type, ModeWords function) {
     Arrow arrow = {.label = type->arrow.label};
-    arrow.parameter = translate_type(ck, env, type->arrow.parameter);
+    arrow.parameter =
+        translate_type_at(ck, env, type->arrow.parameter, type->arrow.parameter_modes);
     if (arrow.label.kind == AST_LABEL_OPTIONAL) {
         translate_require_kind(ck, env, arrow.parameter, KIND_VALUE_OR_NULL,
                                type->arrow.parameter->span);
@@ -179,7 +180,7 @@ static Type *translate_arrow(Checker *ck, const Env *env, const AstType *type, M
         result = mode_words_merge(result, mode_words_curry(function, parameter));
         arrow.result = translate_arrow(ck, env, rest, result);
     } else {
-        arrow.result = translate_type(ck, env, rest);
+        arrow.result = translate_type_at(ck, env, rest, type->arrow.result_modes);
     }
     arrow.parameter_mode = mode_of_words(ck, parameter);
     arrow.result_mode = mode_of_words(ck, result);

@@ -34,7 +34,7 @@ TypeVarScope *declaration_vars_open(Checker *ck, Requirements *postponed);
 // unless its uses gave it another layout. The caller generalises.
 void declaration_vars_close(Checker *ck, TypeVarScope *previous, unsigned promises);
 // The variable of that name in the current scope, or a new one.
-Type *translate_type_var(Checker *ck, const Env *env, AstTypeVar var);
+Type *translate_type_var(Checker *ck, const Env *env, AstTypeVar written);
 // Requires now, or as `declaration_vars_open` was told, that `type` has `kind`.
 void translate_require_kind(Checker *ck, const Env *env, Type *type, Kind kind, Span span);
 void requirements_check(Checker *ck, const Env *env, Requirements requirements);

@@ -66,10 +66,10 @@ typedef struct {
     const Map *group;
     const TypeDecl *decl;
     Map visited; // Nodes, and the declarations that are being expanded.
-} RegularitySearch;
+} GroupSearch;
 
 static bool is_regular(void *context, Type *type) {
-    RegularitySearch *search = context;
+    GroupSearch *search = context;
     Checker *ck = search->ck;
     type = type_resolve(type);
     if (map_get(&search->visited, type)) return true;
@@ -93,8 +93,8 @@ static bool is_regular(void *context, Type *type) {
 }
 
 static bool require_regular(Checker *ck, const Env *env, const Map *group, const TypeDecl *decl) {
-    if (!decl->manifest || !decl->params.count) return true;
-    RegularitySearch search = {ck, env, group, decl, {0}};
+    if (!decl->params.count) return true;
+    GroupSearch search = {ck, env, group, decl, {0}};
     if (is_regular(&search, decl->manifest) &&
         is_regular(&search, type_tuple(ck, TYPE_TUPLE, decl->params)))
         return true;
@@ -136,6 +136,24 @@ static bool require_finite_size(Checker *ck, const Env *env, const TypeDecl *dec
     return false;
 }
 
+static bool is_outside(void *context, Type *type) {
+    GroupSearch *search = context;
+    type = type_resolve(type);
+    if (map_get(&search->visited, type)) return true;
+    map_put(search->ck->arena, &search->visited, type, type);
+    if (type->kind == TYPE_CONSTRUCTOR && map_get(search->group, path_root(type->constructor.path)))
+        return false;
+    return type_all_children(type, is_outside, search);
+}
+
+// Most abbreviations mention none of their group. They are not followed, which keeps the cost of a
+// long chain linear.
+static bool may_recur(Checker *ck, const Map *group, const TypeDecl *decl) {
+    GroupSearch search = {.ck = ck, .group = group};
+    return decl->manifest && !(is_outside(&search, decl->manifest) &&
+                               is_outside(&search, type_tuple(ck, TYPE_TUPLE, decl->params)));
+}
+
 bool type_cycles_check(Checker *ck, const Env *env, TypeDecl *const *decls, uint32_t count) {
     CycleSearch search = {.ck = ck, .env = env};
     Map group = {0};
@@ -143,8 +161,9 @@ bool type_cycles_check(Checker *ck, const Env *env, TypeDecl *const *decls, uint
         if (decls[i]->manifest) map_put(ck->arena, &group, decls[i]->path->ident, decls[i]);
     bool is_sound = true;
     for (uint32_t i = 0; i < count && is_sound; i++)
-        is_sound = require_finite(&search, decls[i], decls[i]->span) &&
-                   require_regular(ck, env, &group, decls[i]);
+        if (may_recur(ck, &group, decls[i]))
+            is_sound = require_finite(&search, decls[i], decls[i]->span) &&
+                       require_regular(ck, env, &group, decls[i]);
     for (uint32_t i = 0; i < count && !is_sound; i++)
         if (decls[i]->manifest) decls[i]->manifest = type_error(ck);
     for (uint32_t i = 0; i < count; i++) is_sound &= require_finite_size(ck, env, decls[i]);

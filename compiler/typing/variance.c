@@ -136,11 +136,12 @@ void variances_start(Checker *ck, TypeDecl *decl, AstTypeParams written) {
     }
 }
 
+// Passes alternate in direction, so that a chain settles in two whichever way it is written.
 void variances_infer(Checker *ck, const Env *env, TypeDecl *const *decls, uint32_t count) {
-    for (bool changed = true; changed;) {
+    for (bool changed = true, forwards = true; changed; forwards = !forwards) {
         changed = false;
         for (uint32_t i = 0; i < count; i++) {
-            TypeDecl *decl = decls[i];
+            TypeDecl *decl = decls[forwards ? i : count - 1 - i];
             if (!decl->params.count || !has_definition(decl)) continue;
             const unsigned *demanded = demanded_variances(ck, env, decl);
             FOR_INDEX (j, decl->variances) {

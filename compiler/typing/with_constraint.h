@@ -8,7 +8,7 @@
 const ModuleType *with_constraint_apply(Checker *ck, const Env *env, const ModuleType *base,
                                         const AstWith *written);
 const ModuleType *with_package_constraint(Checker *ck, const Env *env, const ModuleType *base,
-                                          PackageConstraint constraint, Span span);
+                                          PackageConstraint written, Span span);
 
 // The components of a dotted name such as "M.t".
 typedef VEC(Symbol) Names;
