@@ -156,10 +156,8 @@ def unsafe_program(seed: int) -> tuple[str, str]:
         bodies = [f"let x = stack_ {value} in {body}", f"let x = {value} in {body}"]
     else:
         value, write = rng.choice(RACES)
-        fork = fill(rng.choice(FORKS), [after_round_trips(rng, "$")])
-        bodies = [
-            f"let x = {value} in " + after_round_trips(rng, fill(fork, [inner]))
-            for inner in (write, f"(let x = {value} in {write})")
-        ]
+        fork, body = after_round_trips(rng, rng.choice(FORKS)), after_round_trips(rng, write)
+        bodies = [f"let x = {value} in " + fill(fork, [branch])
+                  for branch in (body, f"(let x = {value} in {body})")]
     unsafe, safe = (f"{UNSAFE_PRELUDE}let run (n : int) sink =\n  {body}\n" for body in bodies)
     return unsafe, safe
