@@ -159,10 +159,13 @@ static void hold(ModeChecker *checker, Use use, Mode *held, Mode *closure) {
         report_conflict(checker, use.span, NULL, &conflict);
 }
 
+static void hold_closure(ModeChecker *checker, const Expr *expr, Mode *held, Mode *closure) {
+    hold(checker, (Use){expr->span, .crossed = KIND_CROSSES_CONTENTION}, held, closure);
+}
+
 // Giving the closure one argument, but not its last, makes another that holds both.
 static Mode *curry(ModeChecker *checker, const Expr *expr, Mode *closure, const Arrow *arrow) {
-    hold(checker, (Use){expr->span, .crossed = KIND_CROSSES_CONTENTION}, closure,
-         arrow->result_mode);
+    hold_closure(checker, expr, closure, arrow->result_mode);
     hold(checker, use_of(checker, expr->env, arrow->parameter, expr->span), arrow->parameter_mode,
          arrow->result_mode);
     return arrow->result_mode;
@@ -223,37 +226,47 @@ static Symbol callee_name(const Expr *call) {
     return function->kind == EXPR_VARIABLE ? function->variable.path->name : NULL;
 }
 
-static void check_operands(ModeChecker *checker, Expr *expr, Demand of_function, bool ends_region) {
+static Demand demand_argument(const Expr *call, Argument argument) {
+    return demand_coarse(argument.arrow->parameter_mode,
+                         (Reason){REASON_ARGUMENT, argument.value->span, callee_name(call)});
+}
+
+static void check_operands(ModeChecker *checker, Expr *expr, bool ends_region) {
     Reason tail_call = {REASON_TAIL_CALL, expr->span, NULL};
+    Demand wanted = demand_nothing();
     check_expr(checker, expr->apply.function,
-               ends_region ? demand_outliving(of_function, tail_call) : of_function);
+               ends_region ? demand_outliving(wanted, tail_call) : wanted);
     FOR_EACH (argument, expr->apply.arguments) {
-        if (!argument.value) continue;
-        Demand wanted =
-            demand_coarse(argument.arrow->parameter_mode,
-                          (Reason){REASON_ARGUMENT, argument.value->span, callee_name(expr)});
+        wanted = demand_argument(expr, argument);
         check_expr(checker, argument.value,
                    ends_region ? demand_outliving(wanted, tail_call) : wanted);
     }
+}
+
+static void check_held_argument(ModeChecker *checker, Expr *call, Argument argument,
+                                Mode *closure) {
+    Mode *mode = mode_fresh(checker->ck);
+    Use use = use_of_expr(checker, argument.value);
+    flow(checker, use, view_of(mode), (Reason){0}, demand_argument(call, argument));
+    hold(checker, use, mode, closure);
+    check_expr(checker, argument.value, demand_mode(mode, (Reason){0}));
 }
 
 // The closure holds the function, the given arguments, and whatever those before the gap return.
 static void check_deferred_call(ModeChecker *checker, Expr *expr, Demand demand) {
     Mode *closure = allocate(checker, expr, demand), *partial = closure;
     const Arrow *last_deferred = NULL;
+    check_expr(checker, expr->apply.function,
+               demand_coarse(closure, reason_at(REASON_PARTIAL, expr)));
     FOR_EACH (argument, expr->apply.arguments) {
-        if (!argument.value) {
+        if (argument.value) {
+            check_held_argument(checker, expr, argument, closure);
+            if (!last_deferred) hold_closure(checker, expr, argument.arrow->result_mode, closure);
+        } else {
             if (last_deferred) partial = curry(checker, expr, partial, last_deferred);
             last_deferred = argument.deferred;
-            continue;
         }
-        hold(checker, use_of_expr(checker, argument.value), argument.arrow->parameter_mode,
-             closure);
-        if (!last_deferred)
-            hold(checker, (Use){expr->span, .crossed = KIND_CROSSES_CONTENTION},
-                 argument.arrow->result_mode, closure);
     }
-    check_operands(checker, expr, demand_coarse(closure, reason_at(REASON_PARTIAL, expr)), false);
 }
 
 // The right side of `&&` and `||` is in the position of the whole.
@@ -297,59 +310,61 @@ static void check_apply(ModeChecker *checker, Expr *expr, Demand demand) {
         inherit_tail_result(checker, expr, result);
     if (!primitive || !primitive_is_projection(primitive))
         note_allocation(checker, expr, &result->axes[AXIS_LOCALITY], allocates_as_told(primitive));
-    check_operands(checker, expr, demand_nothing(),
-                   expr->apply.is_tail && demand.position == POSITION_FUNCTION_END);
+    check_operands(checker, expr, expr->apply.is_tail && demand.position == POSITION_FUNCTION_END);
 }
 
-// The value that patterns examine. A written tuple that they all take apart is never built, and
-// each of its components keeps its own mode.
+// The value that patterns examine. The components of a written tuple keep their own modes, and the
+// tuple is built only if some pattern needs it whole.
 typedef struct {
     Expr *expr;
-    Mode *whole;
-    Mode **components;
+    Mode *whole;       // NULL until a pattern needs it.
+    Mode **components; // NULL unless it is a written tuple.
 } Subject;
 
-static bool takes_apart(const Pattern *pattern) {
-    if (!pattern) return true;
-    if (pattern->annotation) return false;
-    if (pattern->kind == PATTERN_OR)
-        return takes_apart(pattern->either.left) && takes_apart(pattern->either.right);
-    return pattern->kind == PATTERN_ANY || pattern->kind == PATTERN_TUPLE ||
-           pattern->kind == PATTERN_UNBOXED_TUPLE;
-}
-
-static Subject subject_new(Checker *ck, Expr *expr, bool taken_apart) {
+static Subject subject_new(Checker *ck, Expr *expr) {
     bool is_tuple = expr->kind == EXPR_TUPLE || expr->kind == EXPR_UNBOXED_TUPLE;
-    if (!taken_apart || !is_tuple || expr->annotation || expr->is_stack)
+    if (!is_tuple || expr->annotation || expr->is_stack)
         return (Subject){expr, .whole = mode_fresh(ck)};
     Subject subject = {expr, .components = NEW_ARRAY(ck->arena, Mode *, expr->elements.count)};
     FOR_INDEX (i, expr->elements) subject.components[i] = mode_fresh(ck);
     return subject;
 }
 
-static void check_subject(ModeChecker *checker, Subject subject) {
-    if (subject.whole) {
-        check_expr(checker, subject.expr, demand_mode(subject.whole, (Reason){0}));
+static void check_subject(ModeChecker *checker, const Subject *subject) {
+    if (!subject->components) {
+        check_expr(checker, subject->expr, demand_mode(subject->whole, (Reason){0}));
         return;
     }
-    FOR_INDEX (i, subject.expr->elements)
-        check_expr(checker, subject.expr->elements.items[i],
-                   demand_mode(subject.components[i], (Reason){0}));
+    FOR_INDEX (i, subject->expr->elements)
+        check_expr(checker, subject->expr->elements.items[i],
+                   demand_mode(subject->components[i], (Reason){0}));
 }
 
-static void match_subject(ModeChecker *checker, const Pattern *pattern, Subject subject) {
-    if (subject.whole) {
-        check_pattern(checker, pattern, view_of(subject.whole));
-    } else if (pattern->kind == PATTERN_OR) {
+static Mode *whole_subject(ModeChecker *checker, Subject *subject) {
+    if (subject->whole) return subject->whole;
+    subject->whole = mode_fresh(checker->ck);
+    Demand parts = parts_demand(checker, subject->expr, demand_mode(subject->whole, (Reason){0}));
+    FOR_INDEX (i, subject->expr->elements)
+        flow(checker, use_of_expr(checker, subject->expr->elements.items[i]),
+             view_of(subject->components[i]), (Reason){0}, parts);
+    return subject->whole;
+}
+
+static void match_subject(ModeChecker *checker, const Pattern *pattern, Subject *subject) {
+    bool by_parts = subject->components && !pattern->annotation;
+    if (by_parts && pattern->kind == PATTERN_OR) {
         match_subject(checker, pattern->either.left, subject);
         match_subject(checker, pattern->either.right, subject);
-    } else if (pattern->kind != PATTERN_ANY) {
+    } else if (by_parts &&
+               (pattern->kind == PATTERN_TUPLE || pattern->kind == PATTERN_UNBOXED_TUPLE)) {
         FOR_INDEX (i, pattern->elements)
-            check_pattern(checker, pattern->elements.items[i], view_of(subject.components[i]));
+            check_pattern(checker, pattern->elements.items[i], view_of(subject->components[i]));
+    } else if (!by_parts || pattern->kind != PATTERN_ANY) {
+        check_pattern(checker, pattern, view_of(whole_subject(checker, subject)));
     }
 }
 
-static void check_cases(ModeChecker *checker, Cases cases, Subject subject, Demand demand) {
+static void check_cases(ModeChecker *checker, Cases cases, Subject *subject, Demand demand) {
     FOR_EACH (arm, cases) {
         if (arm.pattern) match_subject(checker, arm.pattern, subject);
         if (arm.exception_pattern)
@@ -364,23 +379,27 @@ static void enter_handler(ModeChecker *checker, const Expr *expr) {
 }
 
 static void check_match(ModeChecker *checker, Expr *expr, Demand demand) {
-    bool taken_apart = true, handles = false;
-    FOR_EACH (arm, expr->match.cases) {
-        taken_apart &= takes_apart(arm.pattern);
-        handles |= arm.exception_pattern != NULL;
-    }
-    Subject subject = subject_new(checker->ck, expr->match.subject, taken_apart);
+    bool handles = false;
+    FOR_EACH (arm, expr->match.cases) handles |= arm.exception_pattern != NULL;
+    Subject subject = subject_new(checker->ck, expr->match.subject);
     if (handles) enter_handler(checker, expr);
-    check_subject(checker, subject);
+    check_subject(checker, &subject);
     if (handles) lock_pop(checker);
-    check_cases(checker, expr->match.cases, subject, demand);
+    check_cases(checker, expr->match.cases, &subject, demand);
 }
 
 static void check_try(ModeChecker *checker, Expr *expr, Demand demand) {
     enter_handler(checker, expr);
     check_expr(checker, expr->match.subject, inner(demand));
     lock_pop(checker);
-    check_cases(checker, expr->match.cases, (Subject){.whole = mode_legacy(checker->ck)}, demand);
+    check_cases(checker, expr->match.cases, &(Subject){.whole = mode_legacy(checker->ck)}, demand);
+}
+
+// Why the value of a binding must be global, if it must.
+static ReasonKind reason_to_be_global(const Binding *binding, bool in_structure) {
+    if (in_structure && binding->pattern->kind != PATTERN_ANY) return REASON_TOP_LEVEL;
+    return binding->mentions_group && binding->value->kind != EXPR_FUNCTION ? REASON_RECURSIVE
+                                                                            : REASON_NONE;
 }
 
 // The patterns come first, so that their annotations are asked of the values.
@@ -388,15 +407,16 @@ static void check_bindings(ModeChecker *checker, const Bindings *bindings, bool 
     Checker *ck = checker->ck;
     Subject *subjects = NEW_ARRAY(ck->arena, Subject, bindings->bindings.count);
     FOR_INDEX (i, bindings->bindings) {
-        Binding binding = bindings->bindings.items[i];
-        subjects[i] = subject_new(ck, binding.value, !in_structure && takes_apart(binding.pattern));
-        if (bindings->is_unpacked) subjects[i].whole = mode_legacy(ck);
-        if (in_structure)
-            mode_at_most(ck, &subjects[i].whole->axes[AXIS_LOCALITY], map_same, MODE_GLOBAL,
-                         (Reason){REASON_TOP_LEVEL, binding.pattern->span, NULL}, NULL);
-        match_subject(checker, binding.pattern, subjects[i]);
+        const Binding *binding = &bindings->bindings.items[i];
+        subjects[i] = bindings->is_unpacked ? (Subject){binding->value, .whole = mode_legacy(ck)}
+                                            : subject_new(ck, binding->value);
+        Reason global = {reason_to_be_global(binding, in_structure), binding->pattern->span, NULL};
+        if (global.kind != REASON_NONE)
+            mode_at_most(ck, &whole_subject(checker, &subjects[i])->axes[AXIS_LOCALITY], map_same,
+                         MODE_GLOBAL, global, NULL);
+        match_subject(checker, binding->pattern, &subjects[i]);
     }
-    FOR_INDEX (i, bindings->bindings) check_subject(checker, subjects[i]);
+    FOR_INDEX (i, bindings->bindings) check_subject(checker, &subjects[i]);
 }
 
 static void check_loop_part(ModeChecker *checker, Expr *part, Region *region) {

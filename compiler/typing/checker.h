@@ -31,6 +31,7 @@ typedef struct {
     bool in_expression;      // Whether an item that is being checked belongs to a local module.
     VEC(Allocation *) allocations; // Those whose place is still open.
     VEC(ValueDecl *) values;       // All that structures bind with `let`.
+    VEC(Layout) layouts;           // The shared ones.
     uint32_t snapshot_depth;
     VEC(TrailEntry) trail;
 } UnitState;

@@ -65,14 +65,9 @@ static bool subtype_arguments(Unifier *unifier, const Type *specific, const Type
 }
 
 static bool subtype_arrows(Unifier *unifier, Type *specific, Type *general) {
-    Checker *ck = unifier->ck;
-    Arrow a = specific->arrow, b = general->arrow;
-    if (!subtype(unifier, b.parameter, a.parameter) || !subtype(unifier, a.result, b.result))
-        return false;
-    ModeConflict conflict;
-    return (mode_submode(ck, b.parameter_mode, a.parameter_mode, (Reason){0}, &conflict) &&
-            mode_submode(ck, a.result_mode, b.result_mode, (Reason){0}, &conflict)) ||
-           unify_fail_mode(unifier, specific, general, conflict);
+    return subtype(unifier, general->arrow.parameter, specific->arrow.parameter) &&
+           subtype(unifier, specific->arrow.result, general->arrow.result) &&
+           subsume_arrow_modes(unifier, specific, general);
 }
 
 static bool subtype_elements(Unifier *unifier, Types specific, Types general) {

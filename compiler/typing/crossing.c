@@ -109,7 +109,7 @@ static unsigned constructor_crossing(CrossingQuery *query, Type *type, unsigned 
     const TypeDecl *decl = env_find_type(query->ck, query->env, type_path(type));
     // An equation holds only for a while, so it must not reach a summary.
     if (decl->is_local_abstract) {
-        unsigned declared = wanted & decl->declared_kind.promises;
+        unsigned declared = decl->kind_bounds.count ? 0 : wanted & decl->declared_kind.promises;
         if (!decl->manifest || query->summary) return declared;
         return declared | type_crossing(query, decl->manifest, wanted & ~declared);
     }

@@ -11,7 +11,7 @@ Bindings *infer_structure_expr(Checker *ck, const Env *env, const AstExpr *expr)
 // Checks the `expr` of `(val expr)`, which must have type `expected`, as `let _ = expr`.
 Bindings *infer_unpacked(Checker *ck, const Env *env, const AstExpr *expr, Type *expected);
 
-// Settles the modes that the unit left open, and with them where each block is allocated. Call it
-// after the unit has been compared with its interface. If there is none, other units will see the
-// inferred types, whose modes become those of plain OCaml wherever they can.
+// Settles the layouts and modes that the unit left open, and with them where each block is
+// allocated. Call it after the unit has been compared with its interface. If there is none, other
+// units will see the inferred types, whose modes become those of plain OCaml wherever they can.
 void infer_finish_unit(Checker *ck, bool has_interface);

@@ -232,8 +232,13 @@ static Expr *infer_pipe_into_literal(Checker *ck, const Env *env, const AstExpr 
 
 static bool is_operator(const AstExpr *ast, const Expr *function, const char *primitive) {
     const AstArgument *arguments = ast->apply.arguments.items;
-    return function->kind == EXPR_VARIABLE && ast->apply.arguments.count == 2 &&
-           value_is_primitive(function->variable.decl, primitive) &&
+    if (function->kind != EXPR_VARIABLE || ast->apply.arguments.count != 2 ||
+        !value_is_primitive(function->variable.decl, primitive) ||
+        function->variable.decl->primitive->parameters.count != 2)
+        return false;
+    // One that is declared at a less general type than usual is an ordinary function.
+    Type *result = type_resolve(type_resolve(function->type)->arrow.result);
+    return type_resolve(result->arrow.result)->kind == TYPE_VAR &&
            arguments[0].label.kind == AST_LABEL_NONE && arguments[1].label.kind == AST_LABEL_NONE;
 }
 

@@ -45,7 +45,8 @@ Expr *infer_handler(Checker *ck, const Env *env, Span span, Types parameters, As
                     Unmatched unmatched, Type *result);
 // The arrows that a recursive definition visibly has, so that its uses can give labels in any
 // order.
-Type *type_approximate(Checker *ck, const AstExpr *ast);
+// Unless `env` is NULL, they include its annotations.
+Type *type_approximate(Checker *ck, const Env *env, const AstExpr *ast);
 // An arrow with that label, and unknown types and modes.
 Type *arrow_unknown(Checker *ck, AstLabel label);
 // `type` with a new variable in place of each of the locally abstract types `locals`.

@@ -14,23 +14,47 @@ Type *arrow_unknown(Checker *ck, AstLabel label) {
                       (Arrow){label, parameter, type_unknown(ck), mode_fresh(ck), mode_fresh(ck)});
 }
 
-static Type *arrow_to(Checker *ck, AstLabel label, Type *result) {
-    Arrow arrow = arrow_unknown(ck, label)->arrow;
+// Annotations after such a parameter cannot be read in the environment outside the function.
+static bool may_bind_types(const AstParam *param) {
+    if (param->kind == AST_PARAM_TYPE) return true;
+    const AstPattern *pattern = param->pattern;
+    while (pattern->kind == AST_PATTERN_CONSTRAINT) pattern = pattern->constraint.pattern;
+    if (pattern->kind == AST_PATTERN_CONSTRUCT) return pattern->construct.argument != NULL;
+    return pattern->kind != AST_PATTERN_VAR && pattern->kind != AST_PATTERN_ANY;
+}
+
+static Type *approximate_parameter(Checker *ck, const Env *env, const AstParam *param,
+                                   Type *result) {
+    Arrow arrow = arrow_unknown(ck, param->label)->arrow;
     arrow.result = result;
+    const AstType *annotation =
+        param->pattern->kind == AST_PATTERN_CONSTRAINT ? param->pattern->constraint.type : NULL;
+    if (env && annotation && annotation->kind == AST_TYPE_CONSTRUCTOR &&
+        param->label.kind != AST_LABEL_OPTIONAL)
+        arrow.parameter = translate_type(ck, env, annotation);
     return type_arrow(ck, arrow);
 }
 
-Type *type_approximate(Checker *ck, const AstExpr *ast) {
-    if (ast->kind == AST_EXPR_LET) return type_approximate(ck, ast->let.body);
-    if (ast->kind == AST_EXPR_NEW_TYPE) return type_approximate(ck, ast->new_type.body);
+static Type *approximate_result(Checker *ck, const Env *env, const AstFunction *function) {
+    AstConstraint to = function->result;
+    if (to.type || to.coercion)
+        return env && !to.coercion ? translate_type_at(ck, env, to.type, to.modes)
+                                   : type_unknown(ck);
+    return function->body ? type_approximate(ck, env, function->body)
+                          : arrow_unknown(ck, (AstLabel){0});
+}
+
+Type *type_approximate(Checker *ck, const Env *env, const AstExpr *ast) {
+    if (ast->kind == AST_EXPR_LET) return type_approximate(ck, NULL, ast->let.body);
+    if (ast->kind == AST_EXPR_NEW_TYPE) return type_approximate(ck, NULL, ast->new_type.body);
     if (ast->kind != AST_EXPR_FUNCTION) return type_unknown(ck);
     const AstFunction *function = ast->function;
-    Type *type = function->result.type || function->result.coercion ? type_unknown(ck)
-                 : function->body ? type_approximate(ck, function->body)
-                                  : arrow_unknown(ck, (AstLabel){0});
+    FOR_EACH (param, function->params)
+        if (may_bind_types(&param)) env = NULL;
+    Type *type = approximate_result(ck, env, function);
     for (uint32_t i = function->params.count; i-- > 0;)
         if (function->params.items[i].kind == AST_PARAM_VALUE)
-            type = arrow_to(ck, function->params.items[i].label, type);
+            type = approximate_parameter(ck, env, &function->params.items[i], type);
     return type;
 }
 
@@ -107,7 +131,8 @@ static void report_bad_arrow(const FunctionState *state, AstLabel label, Type *e
 static const Arrow *split_arrow(const FunctionState *state, const Env *env, AstLabel label,
                                 Type *expected) {
     Checker *ck = state->ck;
-    Type *head = type_expand(ck, env, expected);
+    // Parameters are matched only once all are given, so their equations cannot add another.
+    Type *head = type_expand(ck, state->expr->env, expected);
     if (head->kind == TYPE_ARROW && labels_equal(head->arrow.label, label)) return &head->arrow;
     Type *arrow = arrow_unknown(ck, label);
     if (head->kind == TYPE_VAR || head->kind == TYPE_ERROR)
@@ -183,9 +208,12 @@ static Parameter infer_parameter(Checker *ck, const Env **env, const AstParam *a
     if (ast->default_value) type = option_contents(ck, *env, type);
     annotate_arrow(ck, arrow->parameter_mode, ast->modes, true);
     PatternScope scope = {ck, *env, .allows_existentials = true, .outer_modes = ast->modes};
+    // Whichever of the two states its type goes first.
+    bool default_first = ast->default_value && ast->pattern->kind != AST_PATTERN_CONSTRAINT;
+    if (default_first) parameter.default_value = infer_expr(ck, *env, ast->default_value, type);
     parameter.pattern = infer_pattern(&scope, ast->pattern, type);
     close_rows(ck, (Patterns){&parameter.pattern, 1, 1});
-    if (ast->default_value)
+    if (ast->default_value && !default_first)
         parameter.default_value = infer_expr(ck, *env, ast->default_value, type);
     parameter.is_partial =
         ck->comp->error_count == errors && !pattern_check_total(ck, *env, parameter.pattern);

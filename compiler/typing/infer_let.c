@@ -47,7 +47,9 @@ static Type *binding_annotation(Group *group, Pending *pending) {
         pending->scheme = translate_poly_type(ck, group->scope.env, ast->type, &(Types){0});
     if (pending->scheme) return pending->scheme;
     if (ast->type) return translate_type_at(ck, group->scope.env, ast->type, ast->modes);
-    return group->ast->recursive ? type_approximate(ck, ast->value) : type_unknown(ck);
+    if (!group->ast->recursive) return type_unknown(ck);
+    // The first function is checked before any other can use it.
+    return type_approximate(ck, group->pending.count ? group->scope.env : NULL, ast->value);
 }
 
 static bool is_variable(const Pattern *pattern) {

@@ -82,6 +82,15 @@ static void infer_all_bodies(CaseList *list, Type *expected) {
     }
 }
 
+// An existential type may depend on the subject's variables, so they must then have one instance.
+static void generalize_variables(const CaseList *list) {
+    FOR_INDEX (i, list->ast)
+        if (list->scopes[i].matches_gadt || list->scopes[i].binds_modules) return;
+    FOR_INDEX (i, list->ast)
+        FOR_EACH (variable, list->scopes[i].variables)
+            type_generalize(list->ck, variable.decl->type);
+}
+
 static void check_coverage(Checker *ck, Expr *expr) {
     if (expr->match.unmatched != UNMATCHED_FAILS)
         cases_check_used(ck, expr->env, expr->match.cases);
@@ -97,8 +106,7 @@ static void infer_case_list(CaseList *list, Expr *expr, Type *subject) {
     ck->unit.level = level + 2;
     infer_all_patterns(list, expr->env, subject);
     ck->unit.level = level;
-    FOR_INDEX (i, list->ast)
-        FOR_EACH (variable, list->scopes[i].variables) type_generalize(ck, variable.decl->type);
+    generalize_variables(list);
     ck->unit.level = level + 2;
     infer_all_bodies(list, expr->type);
     expr->match.cases = list->cases;

@@ -159,24 +159,37 @@ static void open_existentials(PatternScope *scope, const AstPattern *ast, Types 
     }
 }
 
-// In `C (type a) (p : t)`, each name becomes whatever the constructor has at its place in `t`.
-static void name_existentials(PatternScope *scope, const AstPattern *ast, Types arguments) {
-    Checker *ck = scope->ck;
+// An annotation on all the arguments at once, as in `C (p, q : t * u)`, or NULL.
+static const AstType *arguments_annotation(const AstPattern *ast, uint32_t arity) {
     const AstPattern *argument = ast->construct.argument;
-    if (!argument || argument->kind != AST_PATTERN_CONSTRAINT || !argument->constraint.type) {
-        diag_error(ck->comp, ast->span,
-                   "Naming existential types needs a type annotation on the argument");
+    bool is_whole = arity > 1 || ast->construct.existentials.count;
+    return is_whole && argument && argument->kind == AST_PATTERN_CONSTRAINT
+               ? argument->constraint.type
+               : NULL;
+}
+
+// In `C (type a) (p : t)`, each name becomes whatever the constructor has at its place in `t`.
+static void annotate_arguments(PatternScope *scope, const AstPattern *ast, Types arguments) {
+    Checker *ck = scope->ck;
+    const AstType *annotation = arguments_annotation(ast, arguments.count);
+    if (!annotation) {
+        if (ast->construct.existentials.count)
+            diag_error(ck->comp, ast->span,
+                       "Naming existential types needs a type annotation on the argument");
         return;
     }
     FOR_EACH (name, ast->construct.existentials) {
         const Type *local =
             type_declare_local(ck, &scope->env, name.name.symbol, KIND_VALUE, name.name.span);
+        if (scope->opened)
+            scope->opened = env_add_type(ck, scope->opened, type_path(local)->ident,
+                                         env_find_type(ck, scope->env, type_path(local)));
         scope->env = env_add_equation(ck, scope->env, type_path(local), type_unknown(ck));
     }
     Type *declared =
         arguments.count == 1 ? arguments.items[0] : type_tuple(ck, TYPE_TUPLE, arguments);
-    pattern_shaped(scope, PATTERN_ANY, argument->span,
-                   translate_type(ck, scope->env, argument->constraint.type), declared);
+    pattern_shaped(scope, PATTERN_ANY, annotation->span,
+                   translate_type(ck, names_of(scope), annotation), declared);
 }
 
 static void match_result(PatternScope *scope, const Pattern *pattern, Type *expected) {
@@ -190,8 +203,7 @@ static void match_result(PatternScope *scope, const Pattern *pattern, Type *expe
 // One `_` stands for any number of arguments.
 static AstPatterns written_arguments(Checker *ck, const AstPattern *ast, uint32_t arity) {
     AstPattern *written = ast->construct.argument;
-    if (written && ast->construct.existentials.count && written->kind == AST_PATTERN_CONSTRAINT)
-        written = written->constraint.pattern;
+    if (arguments_annotation(ast, arity)) written = written->constraint.pattern;
     if (written && written->kind == AST_PATTERN_TUPLE && arity != 1) return written->elements;
     uint32_t count = !written ? 0 : written->kind == AST_PATTERN_ANY ? arity : 1;
     AstPatterns arguments = {0};
@@ -217,10 +229,11 @@ static Pattern *infer_construct_pattern(PatternScope *scope, const AstPattern *a
         VEC_PUSH(ck->arena, &arguments, type_copy(&copier, argument->type));
     Pattern *pattern = pattern_new(ck, scope->env, PATTERN_CONSTRUCT, ast->span, result);
     pattern->construct.constructor = constructor;
+    scope->matches_gadt |= constructor->is_gadt;
     if (constructor->is_gadt) open_existentials(scope, ast, arguments, result);
     match_result(scope, pattern, expected);
     if (constructor->is_gadt) pattern->type = expected;
-    if (ast->construct.existentials.count) name_existentials(scope, ast, arguments);
+    annotate_arguments(scope, ast, arguments);
     FOR_INDEX (i, written)
         VEC_PUSH(ck->arena, &pattern->construct.arguments,
                  infer_pattern(scope, written.items[i], arguments.items[i]));
@@ -234,7 +247,7 @@ static Pattern *tag_pattern(PatternScope *scope, Span span, Symbol tag, Type *ar
     Checker *ck = scope->ck;
     Type *type = variant_of_tag(ck, tag, false, argument);
     Type *known = type_expand(ck, scope->env, expected);
-    if (known->kind == TYPE_VARIANT && known->row.closed && !row_find(&known->row, tag))
+    if (known->kind == TYPE_VARIANT && row_is_static(&known->row) && !row_find(&known->row, tag))
         report_pattern_mismatch(scope, span, type, expected,
                                 &(Mismatch){MISMATCH_TAG, known, .tag = tag});
     else
@@ -251,8 +264,9 @@ static Pattern *infer_variant_pattern(PatternScope *scope, const AstPattern *ast
     return pattern;
 }
 
-static Pattern *pattern_or(const PatternScope *scope, Span span, Pattern *left, Pattern *right) {
-    Pattern *pattern = pattern_new(scope->ck, scope->env, PATTERN_OR, span, left->type);
+static Pattern *pattern_or(const PatternScope *scope, Span span, Type *type, Pattern *left,
+                           Pattern *right) {
+    Pattern *pattern = pattern_new(scope->ck, scope->env, PATTERN_OR, span, type);
     pattern->either.left = left;
     pattern->either.right = right;
     return pattern;
@@ -277,7 +291,7 @@ static Pattern *infer_type_pattern(PatternScope *scope, const AstPattern *ast, T
         Type *argument = tag.arguments.count ? tag.arguments.items[0] : NULL;
         Pattern *one = tag_pattern(scope, ast->span, tag.name, argument, expected);
         if (argument) one->variant.argument = wildcard(scope, ast->span, argument);
-        all = all ? pattern_or(scope, ast->span, all, one) : one;
+        all = all ? pattern_or(scope, ast->span, expected, all, one) : one;
     }
     return all;
 }
@@ -351,7 +365,7 @@ static Pattern *infer_or(PatternScope *scope, const AstPattern *ast, Type *expec
     scope->or_depth++;
     infer_alternatives(scope, ast->span, &left, &right);
     scope->or_depth--;
-    return pattern_or(scope, ast->span, left.pattern, right.pattern);
+    return pattern_or(scope, ast->span, expected, left.pattern, right.pattern);
 }
 
 static Pattern *infer_constraint(PatternScope *scope, const AstPattern *ast, AstModes outer_modes,
@@ -368,7 +382,10 @@ static Pattern *infer_constraint(PatternScope *scope, const AstPattern *ast, Ast
     }
     Pattern *pattern = infer_pattern(scope, ast->constraint.pattern, type);
     pattern->annotation = annotation_add(ck, pattern->annotation, modes);
-    pattern->is_constrained |= ast->constraint.type != NULL;
+    if (ast->constraint.type) {
+        pattern->type = type;
+        pattern->is_constrained = true;
+    }
     return pattern;
 }
 

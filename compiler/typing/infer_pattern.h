@@ -11,7 +11,7 @@ typedef struct {
     bool allows_existentials;
     AstModes outer_modes; // Written outside the pattern; they govern the arrows of its annotation.
     Variables variables;
-    bool binds_modules;
+    bool binds_modules, matches_gadt;
     const Env *opened; // Inside `M.(p)`: where names are looked up.
     uint32_t or_depth;
     Variables reusable; // On the right of `|`: those of the left.

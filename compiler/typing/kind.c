@@ -74,7 +74,7 @@ static unsigned read_modifier(Checker *ck, AstName word) {
 
 static Kind read_product(Checker *ck, const AstKind *annotation) {
     Layout *factors = NEW_ARRAY(ck->arena, Layout, annotation->factors.count);
-    Kind product = {{LAYOUT_PRODUCT, annotation->factors.count, factors}, PROMISES_ALL};
+    Kind product = {{LAYOUT_PRODUCT, annotation->factors.count, .factors = factors}, PROMISES_ALL};
     FOR_INDEX (i, annotation->factors) {
         Kind factor = kind_read(ck, annotation->factors.items[i], KIND_VALUE);
         factors[i] = factor.layout;
@@ -110,13 +110,14 @@ static const NamedKind *nearest_named(LayoutKind layout, unsigned promises) {
 }
 
 void layout_print(Layout layout, Text *out) {
+    layout = layout_resolve(layout);
     if (layout.kind != LAYOUT_PRODUCT) {
         unsigned usual = layout.kind == LAYOUT_VALUE ? PROMISES_VALUE : 0;
         text_add(out, nearest_named(layout.kind, usual)->name);
         return;
     }
     for (uint32_t i = 0; i < layout.count; i++) {
-        bool nested = layout.factors[i].kind == LAYOUT_PRODUCT;
+        bool nested = layout_resolve(layout.factors[i]).kind == LAYOUT_PRODUCT;
         text_printf(out, "%s%s", i ? " & " : "", nested ? "(" : "");
         layout_print(layout.factors[i], out);
         if (nested) text_add(out, ")");
@@ -125,6 +126,7 @@ void layout_print(Layout layout, Text *out) {
 
 void kind_print(Kind kind, Text *out) {
     unsigned told = PROMISES_BLOCK;
+    kind.layout = layout_resolve(kind.layout);
     if (kind.layout.kind == LAYOUT_PRODUCT) {
         layout_print(kind.layout, out);
     } else {
@@ -142,46 +144,7 @@ void kind_print(Kind kind, Text *out) {
     }
 }
 
-static bool layouts_agree(Layout a, Layout b, bool (*agree)(Layout, Layout)) {
-    if (a.kind != b.kind || a.count != b.count) return false;
-    for (uint32_t i = 0; i < a.count; i++)
-        if (!agree(a.factors[i], b.factors[i])) return false;
-    return true;
-}
-
-bool layout_equal(Layout a, Layout b) {
-    return layouts_agree(a, b, layout_equal);
-}
-
-bool layout_is_open(Layout layout) {
-    return layout.kind == LAYOUT_ANY || layout.kind == LAYOUT_UNKNOWN;
-}
-
-static bool is_sublayout(Layout specific, Layout general) {
-    return layout_is_open(general) || layouts_agree(specific, general, is_sublayout);
-}
-
 bool kind_is_subkind(Kind specific, Kind general) {
     return !(general.promises & ~specific.promises) &&
-           is_sublayout(specific.layout, general.layout);
-}
-
-static bool intersect_layouts(Checker *ck, Layout a, Layout b, Layout *both) {
-    if (layout_is_open(a) || layout_is_open(b)) {
-        *both = a.kind == LAYOUT_ANY || !layout_is_open(b) ? b : a;
-        return true;
-    }
-    *both = a;
-    if (a.kind != b.kind || a.count != b.count) return false;
-    if (a.kind != LAYOUT_PRODUCT) return true;
-    Layout *factors = NEW_ARRAY(ck->arena, Layout, a.count);
-    both->factors = factors;
-    for (uint32_t i = 0; i < a.count; i++)
-        if (!intersect_layouts(ck, a.factors[i], b.factors[i], &factors[i])) return false;
-    return true;
-}
-
-bool kind_intersect(Checker *ck, Kind a, Kind b, Kind *both) {
-    both->promises = a.promises | b.promises;
-    return intersect_layouts(ck, a.layout, b.layout, &both->layout);
+           layout_is_sublayout(specific.layout, general.layout);
 }

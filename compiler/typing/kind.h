@@ -22,7 +22,10 @@ typedef struct Layout Layout;
 struct Layout {
     LayoutKind kind;
     uint32_t count; // LAYOUT_PRODUCT
-    const Layout *factors;
+    union {
+        const Layout *factors; // LAYOUT_PRODUCT
+        Layout *shared;        // LAYOUT_UNKNOWN: if not NULL, the cell in which it will be decided.
+    };
 };
 
 // What a kind promises about every value, as a set of bits.
@@ -64,10 +67,19 @@ Kind kind_read(Checker *ck, const AstKind *annotation, Kind otherwise);
 void kind_print(Kind kind, Text *out);
 void layout_print(Layout layout, Text *out);
 
-// Whether it is LAYOUT_UNKNOWN or LAYOUT_ANY, which every type fits.
-bool layout_is_open(Layout layout);
-bool layout_equal(Layout a, Layout b);
 // Whether every type of kind `specific` also has kind `general`.
 bool kind_is_subkind(Kind specific, Kind general);
-// The kind of the types that have both. Returns false if their layouts differ.
-bool kind_intersect(Checker *ck, Kind a, Kind b, Kind *both);
+
+// Code is compiled once, so all instances of a generalised variable have one layout. The first use
+// that needs a layout decides it: this gives each open part a cell for that.
+Layout layout_share(Checker *ck, Layout layout);
+// Makes `value` of the shared layouts that the unit has left undecided.
+void layouts_settle(Checker *ck);
+// What the outermost part has been decided to be.
+Layout layout_resolve(Layout layout);
+// With `value` for each part that is open now.
+Layout layout_or_default(Checker *ck, Layout layout);
+bool layout_is_sublayout(Layout specific, Layout general);
+// The layout of the types that have both, which may decide shared ones. Returns false if there is
+// none.
+bool layout_intersect(Checker *ck, Layout a, Layout b, Layout *both);

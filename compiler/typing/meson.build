@@ -49,6 +49,7 @@ compiler_sources += files(
   'infer_pattern.c',
   'kind.c',
   'letrec_check.c',
+  'layout.c',
   'mismatch.c',
   'mode.c',
   'mode_error.c',

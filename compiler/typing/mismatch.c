@@ -10,11 +10,17 @@ static void explain_kind(TypePrinter *printer, const Env *env, const Mismatch *w
                    type_promises(ck, env, why->actual, PROMISES_ALL)};
     Kind wanted = why->wanted;
     const char *name = print_type(printer, why->actual);
-    if (!kind_is_subkind((Kind){actual.layout, 0}, (Kind){wanted.layout, 0})) {
+    if (actual.layout.kind == LAYOUT_ANY) {
+        text_printf(out, "The layout of %s is any, so its values cannot be handled", name);
+        return;
+    }
+    if (!layout_is_sublayout(actual.layout, wanted.layout)) {
         text_printf(out, "The layout of %s is ", name);
         layout_print(actual.layout, out);
         text_add(out, ", but it must be ");
         layout_print(wanted.layout, out);
+        if (wanted.layout.kind == LAYOUT_UNKNOWN)
+            text_add(out, ": a function is compiled once, and another use of it has decided that");
         return;
     }
     text_printf(out, "The kind of %s is ", name);
@@ -39,7 +45,12 @@ static void explain_mode(const Mismatch *why, Text *out) {
 
 static void explain_tag(TypePrinter *printer, const Mismatch *why, Text *out) {
     const Type *variant = type_resolve(why->actual);
-    if (variant->kind == TYPE_VARIANT && row_find(&variant->row, why->tag))
+    const Tag *homonym =
+        variant->kind == TYPE_VARIANT ? row_find_homonym(&variant->row, why->tag) : NULL;
+    if (homonym)
+        text_printf(out, "The tags `%s and `%s have the same hash value; rename one of them",
+                    homonym->name->text, why->tag->text);
+    else if (variant->kind == TYPE_VARIANT && row_find(&variant->row, why->tag))
         text_printf(out, "The types for the tag `%s are incompatible", why->tag->text);
     else
         text_printf(out, "The type %s does not allow the tag `%s", print_type(printer, why->actual),

@@ -73,6 +73,9 @@ static const Wording wordings[] = {
          "Start a loop's body with exclave_ to allocate in the region outside it."},
     [REASON_TOP_LEVEL] = {NULL, NULL, "The values of a structure last as long as the program.",
                           fix_global},
+    [REASON_RECURSIVE] = {NULL, NULL,
+                          "A recursive value that is not a function is built on the heap.",
+                          fix_global},
     [REASON_MODULE] =
         {NULL, "Applying a functor or packing a module may reach any state, so it is nonportable."},
     [REASON_FUNCTOR_ARGUMENT] = {NULL, "The functor's result uses % of this argument."},

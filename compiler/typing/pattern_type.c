@@ -94,13 +94,29 @@ void close_rows(Checker *ck, Patterns patterns) {
     FOR_EACH (use, survey.rows) finish_row(ck, use);
 }
 
+static bool part_fits(TypeCopier *copier, const Pattern *whole, const Pattern *part,
+                      const FieldDecl *field) {
+    Checker *ck = copier->ck;
+    return unify_or_undo(ck, whole->env, pattern_alias_type(ck, part),
+                         type_copy(copier, field->type));
+}
+
+static bool has_existentials(Checker *ck, const ConstructorDecl *constructor) {
+    if (!constructor->is_gadt) return false;
+    Types all = types_of_one(ck, constructor->result);
+    FOR_EACH (argument, constructor->arguments) VEC_PUSH(ck->arena, &all, argument->type);
+    return type_variables(ck, type_tuple(ck, TYPE_TUPLE, all)).count >
+           type_variables(ck, constructor->result).count;
+}
+
 static Type *construct_alias_type(Checker *ck, const Pattern *pattern) {
     const ConstructorDecl *constructor = pattern->construct.constructor;
-    if (constructor->is_gadt || constructor->is_private) return pattern->type;
+    if (constructor->is_private || has_existentials(ck, constructor)) return pattern->type;
     TypeCopier copier = instance_copier(ck);
     FOR_INDEX (i, constructor->arguments)
-        unify(ck, pattern->env, pattern_alias_type(ck, pattern->construct.arguments.items[i]),
-              type_copy(&copier, constructor->arguments.items[i]->type), NULL);
+        if (!part_fits(&copier, pattern, pattern->construct.arguments.items[i],
+                       constructor->arguments.items[i]))
+            return pattern->type;
     return type_copy(&copier, constructor->result);
 }
 
@@ -117,16 +133,15 @@ static Type *record_alias_type(Checker *ck, const Pattern *pattern) {
         if (field->is_mutable || field->quantified.count || decl->is_private) return pattern->type;
     TypeCopier copier = instance_copier(ck);
     FOR_EACH (field, decl->fields)
-        unify(ck, pattern->env,
-              pattern_alias_type(ck, pattern->record.fields.items[field->position]),
-              type_copy(&copier, field->type), NULL);
+        if (!part_fits(&copier, pattern, pattern->record.fields.items[field->position], field))
+            return pattern->type;
     return record_instance(&copier, decl);
 }
 
 static Type *or_alias_type(Checker *ck, const Pattern *pattern) {
     Type *left = pattern_alias_type(ck, pattern->either.left);
     Type *right = pattern_alias_type(ck, pattern->either.right);
-    return unify(ck, pattern->env, left, right, NULL) ? left : pattern->type;
+    return unify_or_undo(ck, pattern->env, left, right) ? left : pattern->type;
 }
 
 Type *pattern_alias_type(Checker *ck, const Pattern *pattern) {

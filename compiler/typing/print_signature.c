@@ -18,7 +18,7 @@ static void write_modality(Page *page, ModeWords modality) {
 }
 
 static bool is_plain_kind(Kind kind) {
-    return kind.layout.kind == LAYOUT_VALUE && !(kind.promises & ~PROMISES_BLOCK);
+    return layout_resolve(kind.layout).kind == LAYOUT_VALUE && !(kind.promises & ~PROMISES_BLOCK);
 }
 
 static void write_binder(Page *page, Type *var) {

@@ -1,15 +1,6 @@
 #include "typing/scheme.h"
 #include "typing/env.h"
 
-static Layout default_layout(Checker *ck, Layout layout) {
-    if (layout.kind == LAYOUT_UNKNOWN) return (Layout){.kind = LAYOUT_VALUE};
-    if (layout.kind != LAYOUT_PRODUCT) return layout;
-    Layout *factors = NEW_ARRAY(ck->arena, Layout, layout.count);
-    for (uint32_t i = 0; i < layout.count; i++) factors[i] = default_layout(ck, layout.factors[i]);
-    layout.factors = factors;
-    return layout;
-}
-
 static bool generalize(void *context, Type *type) {
     Checker *ck = context;
     type = type_resolve(type);
@@ -18,8 +9,7 @@ static bool generalize(void *context, Type *type) {
     type->level = LEVEL_GENERIC;
     type_all_children(type, generalize, ck);
     if (type->kind == TYPE_VAR) {
-        // Code is compiled once, so a variable stands for types of one layout.
-        type->var.kind.layout = default_layout(ck, type->var.kind.layout);
+        type->var.kind.layout = layout_share(ck, type->var.kind.layout);
         type->var.is_rigid = false;
     } else if (type_is_variable(type)) {
         type->row.is_rigid = false;
@@ -230,7 +220,7 @@ const TypeDecl *type_head_decl(Checker *ck, const Env *env, Type *type) {
 Type *type_declare_local(Checker *ck, const Env **env, Symbol name, Kind kind, Span span) {
     const Ident *ident = ident_new(ck, name);
     TypeDecl *decl = NEW(ck->arena, TypeDecl);
-    kind.layout = default_layout(ck, kind.layout);
+    kind.layout = layout_share(ck, kind.layout);
     *decl = (TypeDecl){.kind = DECL_ABSTRACT,
                        .path = path_ident(ck, ident),
                        .span = span,

@@ -29,6 +29,7 @@ static void settle_exports(Checker *ck) {
 }
 
 void infer_finish_unit(Checker *ck, bool has_interface) {
+    layouts_settle(ck);
     if (!has_interface) settle_exports(ck);
     FOR_EACH (allocation, ck->unit.allocations)
         if (allocation->is_chosen && allocation->locality->upper == MODE_LOCAL)

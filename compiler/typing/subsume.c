@@ -38,22 +38,26 @@ static bool submode_at(const Unifier *unifier, Mode *from, Mode *to, Type *type,
     return true;
 }
 
+bool subsume_arrow_modes(Unifier *unifier, Type *specific, Type *general) {
+    Arrow sub = specific->arrow, super = general->arrow;
+    // A function that returns a local allocates in its caller's region, whatever the type.
+    unsigned result_crossing = KIND_CROSSES_PORTABILITY | KIND_CROSSES_CONTENTION;
+    ModeConflict conflict;
+    return (submode_at(unifier, super.parameter_mode, sub.parameter_mode, super.parameter,
+                       PROMISES_CROSSING, &conflict) &&
+            submode_at(unifier, sub.result_mode, super.result_mode, sub.result, result_crossing,
+                       &conflict)) ||
+           unify_fail_mode(unifier, specific, general, conflict);
+}
+
 static bool subsume(Unifier *unifier, Type *actual, Type *expected, bool covariant);
 
 static bool subsume_arrows(Unifier *unifier, Type *actual, Type *expected, bool covariant) {
     if (!subsume(unifier, actual->arrow.parameter, expected->arrow.parameter, !covariant) ||
         !subsume(unifier, actual->arrow.result, expected->arrow.result, covariant))
         return false;
-    Arrow sub = covariant ? actual->arrow : expected->arrow;
-    Arrow super = covariant ? expected->arrow : actual->arrow;
-    // A function that returns a local allocates in its caller's region, whatever the type.
-    unsigned result_crossing = KIND_CROSSES_PORTABILITY | KIND_CROSSES_CONTENTION;
-    ModeConflict conflict;
-    return (submode_at(unifier, super.parameter_mode, sub.parameter_mode, sub.parameter,
-                       PROMISES_CROSSING, &conflict) &&
-            submode_at(unifier, sub.result_mode, super.result_mode, sub.result, result_crossing,
-                       &conflict)) ||
-           unify_fail_mode(unifier, actual, expected, conflict);
+    return covariant ? subsume_arrow_modes(unifier, actual, expected)
+                     : subsume_arrow_modes(unifier, expected, actual);
 }
 
 // If not `covariant`, it is `expected` that must be usable as `actual`.

@@ -79,42 +79,55 @@ static Layout stated_layout(const Shape *shape) {
 
 static Layout layout_of(KindQuery query, Type *type) {
     Shape shape = shape_of(&query, type);
-    if (!shape.is_product) {
-        Layout layout = stated_layout(&shape);
-        return layout.kind == LAYOUT_UNKNOWN ? (Layout){.kind = LAYOUT_VALUE} : layout;
-    }
+    if (!shape.is_product) return layout_or_default(query.ck, stated_layout(&shape));
     if (++query.depth > UNBOXED_DEPTH_LIMIT) return (Layout){.kind = LAYOUT_ANY};
     Layout *factors = NEW_ARRAY(query.ck->arena, Layout, shape.factors.count);
     FOR_INDEX (i, shape.factors) {
         factors[i] = layout_of(query, shape.factors.items[i]);
         if (factors[i].kind == LAYOUT_ANY) return factors[i];
     }
-    return (Layout){LAYOUT_PRODUCT, shape.factors.count, factors};
+    return (Layout){LAYOUT_PRODUCT, shape.factors.count, .factors = factors};
 }
 
 Layout type_layout(Checker *ck, const Env *env, Type *type) {
     return layout_of((KindQuery){.ck = ck, .env = env}, type);
 }
 
+// For a layout that is given: only shared parts can still be decided.
+static bool layout_fits(Checker *ck, Layout given, Layout wanted) {
+    Layout both;
+    return layout_intersect(ck, given, wanted, &both) && layout_is_sublayout(given, wanted);
+}
+
 bool type_var_narrow(Checker *ck, Type *var, Kind kind) {
+    Kind *own = &var->var.kind;
     if (var->var.is_rigid || var->level == LEVEL_GENERIC)
-        return kind_is_subkind(var->var.kind, kind);
-    Kind both;
-    if (!kind_intersect(ck, var->var.kind, kind, &both)) return false;
-    TRAIL(ck, &var->var.kind);
-    var->var.kind = both;
+        return !(kind.promises & ~own->promises) && layout_fits(ck, own->layout, kind.layout);
+    Kind both = {.promises = own->promises | kind.promises};
+    if (!layout_intersect(ck, own->layout, kind.layout, &both.layout)) return false;
+    TRAIL(ck, own);
+    *own = both;
     return true;
 }
 
-static bool constrain_layout(const KindQuery *query, Type *type, Layout layout) {
-    if (layout_is_open(layout)) return true;
-    Shape shape = shape_of(query, type);
+static Layout unknown_product(Checker *ck, uint32_t count) {
+    Layout *factors = NEW_ARRAY(ck->arena, Layout, count);
+    for (uint32_t i = 0; i < count; i++) factors[i].kind = LAYOUT_UNKNOWN;
+    return (Layout){LAYOUT_PRODUCT, count, .factors = factors};
+}
+
+static bool constrain_layout(KindQuery query, Type *type, Layout layout) {
+    Checker *ck = query.ck;
+    bool is_trivial = layout.kind == LAYOUT_UNKNOWN && !layout.shared && !ck->saw_layout_any;
+    if (is_trivial || layout.kind == LAYOUT_ANY) return true;
+    Shape shape = shape_of(&query, type);
     if (shape.type->kind == TYPE_ERROR) return true;
-    if (shape.type->kind == TYPE_VAR)
-        return type_var_narrow(query->ck, shape.type, (Kind){layout, 0});
-    if (!shape.is_product)
-        return kind_is_subkind((Kind){stated_layout(&shape), 0}, (Kind){layout, 0});
-    if (layout.kind != LAYOUT_PRODUCT || layout.count != shape.factors.count) return false;
+    if (shape.type->kind == TYPE_VAR) return type_var_narrow(ck, shape.type, (Kind){layout, 0});
+    if (!shape.is_product) return layout_fits(ck, stated_layout(&shape), layout);
+    if (++query.depth > UNBOXED_DEPTH_LIMIT ||
+        !layout_intersect(ck, unknown_product(ck, shape.factors.count), layout, &layout))
+        return false;
+    layout = layout_resolve(layout);
     FOR_INDEX (i, shape.factors)
         if (!constrain_layout(query, shape.factors.items[i], layout.factors[i])) return false;
     return true;
@@ -173,7 +186,7 @@ static bool has_kind(CrossingQuery *crossing, Type *type, Kind kind, Mismatch *w
     KindQuery query = {crossing->ck, crossing->env, .narrows = true};
     unsigned of_shape = kind.promises & ~PROMISES_CROSSING,
              of_modes = kind.promises & PROMISES_CROSSING;
-    if (constrain_layout(&query, type, kind.layout) &&
+    if (constrain_layout(query, type, kind.layout) &&
         shape_promises(query, type, of_shape) == of_shape &&
         type_crossing(crossing, type, of_modes) == of_modes)
         return true;

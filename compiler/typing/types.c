@@ -151,6 +151,14 @@ int32_t tag_hash(Symbol name) {
     return (int32_t)(hash << 1) >> 1;
 }
 
+const Tag *row_find_homonym(const Row *row, Symbol name) {
+    int32_t hash = tag_hash(name);
+    FOR_INDEX (i, row->tags)
+        if (row->tags.items[i].name != name && tag_hash(row->tags.items[i].name) == hash)
+            return &row->tags.items[i];
+    return NULL;
+}
+
 Types type_copy_all(TypeCopier *copier, Types types) {
     Types copies = {NEW_ARRAY(copier->ck->arena, Type *, types.count), types.count, types.count};
     FOR_INDEX (i, types) copies.items[i] = type_copy(copier, types.items[i]);

@@ -116,6 +116,8 @@ bool labels_equal(AstLabel a, AstLabel b);
 bool row_is_immediate(const Row *row); // Closed, with no arguments.
 bool row_is_static(const Row *row);    // Closed, with every tag required.
 const Tag *row_find(const Row *row, Symbol name);
+// A tag of another name that has the same hash, or NULL.
+const Tag *row_find_homonym(const Row *row, Symbol name);
 // The integer that represents a tag at run time.
 int32_t tag_hash(Symbol name);
 
@@ -215,7 +217,7 @@ struct TypeDecl {
     VEC(unsigned) variances; // One for each parameter.
     Type *manifest;          // NULL unless it equals another type.
     bool is_private;
-    // A locally abstract or existential type, which matching on a GADT may give an equation.
+    // A locally abstract or existential type, or any type while a GADT equation is its manifest.
     bool is_local_abstract;
     ConstructorDecls constructors;        // DECL_VARIANT
     uint32_t constant_count, block_count; // DECL_VARIANT

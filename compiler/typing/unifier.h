@@ -30,6 +30,9 @@ bool unify_lower(Unifier *unifier, Type *type, uint32_t level);
 // Returns whether the pair was already among `pairs`, and adds it if not.
 bool type_pair_revisited(Checker *ck, TypePairs *pairs, Type *a, Type *b);
 
+// Relates the modes of two arrows whose types are already related.
+bool subsume_arrow_modes(Unifier *unifier, Type *specific, Type *general);
+
 // `heads` are the expansions of `written`.
 bool unify_variants(Unifier *unifier, TypePair written, TypePair heads);
 // For two expanded types, while matching on a GADT, when they are not plainly of one shape.

@@ -42,7 +42,9 @@ static bool lacks_path(void *context, Type *type) {
     const PathSearch *search = context;
     type = type_expand(search->unifier->ck, search->unifier->env, type);
     if (type->kind == TYPE_VARIANT) return true;
-    if (type->kind == TYPE_CONSTRUCTOR && path_equal(type_path(type), search->path)) return false;
+    if (type->kind == TYPE_CONSTRUCTOR &&
+        type_paths_same(search->unifier->ck, search->unifier->env, type_path(type), search->path))
+        return false;
     return type_all_children(type, lacks_path, context);
 }
 
@@ -57,6 +59,12 @@ static bool add_equation(Unifier *unifier, const Type *local, Type *type) {
 static bool may_hide(const Type *type, const TypeDecl *decl) {
     if (type->kind == TYPE_VAR) return true;
     return decl && decl->kind == DECL_ABSTRACT && type_path(type)->kind != PATH_IDENT;
+}
+
+// How ready a type is to take an equation: a local one most, then an abstract one of a module.
+static int equation_rank(const Type *type, const TypeDecl *decl) {
+    if (!decl || decl->manifest || decl->params.count) return 0;
+    return decl->is_local_abstract ? 2 : may_hide(type, decl);
 }
 
 // Either may be a re-export of the other whose equation a signature has dropped.
@@ -75,11 +83,12 @@ static bool look_alike(const TypeDecl *a, const TypeDecl *b) {
 
 bool unify_by_equation(Unifier *unifier, Type *actual, Type *expected) {
     const TypeDecl *a = decl_of(unifier, actual), *b = decl_of(unifier, expected);
-    bool a_is_local = a && a->is_local_abstract, b_is_local = b && b->is_local_abstract;
     // The younger type takes the equation, so that it can be expanded where its scope ends.
-    if (a_is_local && (!b_is_local || type_path(actual)->scope >= type_path(expected)->scope))
+    int a_rank = equation_rank(actual, a), b_rank = equation_rank(expected, b);
+    if (a_rank > b_rank ||
+        (a_rank && a_rank == b_rank && type_path(actual)->scope >= type_path(expected)->scope))
         return add_equation(unifier, actual, expected);
-    if (b_is_local) return add_equation(unifier, expected, actual);
+    if (b_rank) return add_equation(unifier, expected, actual);
     bool packages = actual->kind == TYPE_PACKAGE && expected->kind == TYPE_PACKAGE;
     if (packages || may_hide(actual, a) || may_hide(expected, b) || (a && b && look_alike(a, b)))
         return teach_nothing(unifier, actual, expected);

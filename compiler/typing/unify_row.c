@@ -21,7 +21,8 @@ static bool merge_lone_tag(Merge *merge, int side, Tag tag) {
     const Row *other = &merge->types[!side]->row;
     if (other->closed)
         return !(tag.required || merge->fixed[side]) || fail_on_tag(merge, !side, tag.name);
-    if (merge->fixed[!side]) return fail_on_tag(merge, !side, tag.name);
+    if (merge->fixed[!side] || row_find_homonym(other, tag.name))
+        return fail_on_tag(merge, !side, tag.name);
     VEC_PUSH(merge->unifier->ck->arena, &merge->merged.tags, tag);
     return true;
 }
