@@ -166,6 +166,10 @@ static Choices choices_of(Matcher *m, const MatchRow *row, const IrValues *subje
     return choices;
 }
 
+static uint32_t arity_of(Choice choice) {
+    return choice.head ? subpatterns(choice.head).count : 0;
+}
+
 static bool spend(Matcher *m, uint64_t cost) {
     if (cost > m->budget) return false;
     m->budget -= cost;
@@ -188,8 +192,7 @@ static bool admits(Matcher *m, const Group *group, const MatchRow *row, Choices 
     FOR_EACH (choice, choices) {
         if (choice.head && !heads_are_alternatives(group->model, choice.head)) return false;
         *(choice.head ? &heads : &wildcards) += 1;
-        may_overlap |= !choice.head || choice.rest != choices.items[0].rest ||
-                       subpatterns(choice.head).count > 0;
+        may_overlap |= !choice.head || choice.rest != choices.items[0].rest || arity_of(choice) > 0;
     }
     if (row->guard && choices.count > 1 && may_overlap) return false;
     uint64_t copies = always_matches(choices.items[0].rest) ? 0 : choices.count - 1;
@@ -246,10 +249,11 @@ static Group group_first_rows(Matcher *m, MatchRows rows) {
     return group;
 }
 
+// After an alternative that tests nothing more, the others of its or-pattern add nothing.
 static void branch_add(Matcher *m, Branch *branch, Choice choice) {
-    bool is_repeat = branch->choices.count && VEC_LAST(branch->choices).rest == choice.rest &&
-                     !(choice.head && subpatterns(choice.head).count);
-    if (!is_repeat) VEC_PUSH(m->arena, &branch->choices, choice);
+    const Choice *last = branch->choices.count ? &VEC_LAST(branch->choices) : NULL;
+    if (last && last->rest == choice.rest && arity_of(*last) == 0) return;
+    VEC_PUSH(m->arena, &branch->choices, choice);
 }
 
 // One branch for each distinct head. `others` gets the choices for any other value.
@@ -278,7 +282,7 @@ static Branches split_into_branches(Matcher *m, const Group *group, Branch *othe
 
 // The heads of `'a' .. 'z'` or of `A | B` leave the very same rows, and so share their code.
 static Branch *shared_branch(Matcher *m, Map *by_rows, Branch *branch) {
-    if (subpatterns(branch->first.head).count) return branch;
+    if (arity_of(branch->first)) return branch;
     MatchRows rows = {0};
     FOR_EACH (choice, branch->choices) VEC_PUSH(m->arena, &rows, choice.rest);
     Slice key = {(const char *)rows.items, rows.count * sizeof *rows.items};
@@ -319,11 +323,11 @@ static IrValues load_child(Matcher *m, IrValues subject, const Pattern *head, ui
 static void match_branch(Matcher *m, IrValues subject, Branch *branch, Join *failure) {
     join_enter(&m->frame->b, &branch->entry, NO_TYPES);
     if (!frame_is_reachable(m->frame)) return;
-    uint32_t arity = branch->first.head ? subpatterns(branch->first.head).count : 0;
+    uint32_t arity = arity_of(branch->first);
     IrValues *parts = NEW_ARRAY(m->arena, IrValues, arity);
     MatchRows rows = {0};
     FOR_EACH (choice, branch->choices) {
-        if (!choice.head || !arity) {
+        if (!arity_of(choice)) {
             VEC_PUSH(m->arena, &rows, choice.rest);
             continue;
         }

@@ -1,0 +1,1 @@
+external strange : int -> int = "%no_such_primitive" let n = strange 1 (* REJECT supported|primitive *)
