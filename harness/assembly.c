@@ -188,17 +188,20 @@ static bool is_profiled(const Function *function, Rows rows) {
     return false;
 }
 
+static bool has_line_from(const Function *function, const Map *sources) {
+    FOR_EACH (line, function->lines)
+        if (line.file && map_get_bytes(sources, slice_of(line.file))) return true;
+    return false;
+}
+
 void assembly_keep_relevant(Arena *arena, const Subject *subject, Rows rows) {
-    Map own_modules = {0};
+    Map sources = {0};
     FOR_EACH (file, subject->program.files)
-        map_put_bytes(arena, &own_modules, slice_of(module_of_file(arena, file)), (void *)file);
+        map_put_bytes(arena, &sources, slice_of(subject_source_name(subject, file)), (void *)file);
     Build *build = subject->build;
     uint32_t kept = 0;
-    FOR_EACH (function, build->functions) {
-        Slice module = {function->name, strcspn(function->name, ".")};
-        if (subject->toolchain->kind == TOOLCHAIN_C || map_get_bytes(&own_modules, module) ||
-            is_profiled(function, rows))
+    FOR_EACH (function, build->functions)
+        if (has_line_from(function, &sources) || is_profiled(function, rows))
             build->functions.items[kept++] = function;
-    }
     build->functions.count = kept;
 }

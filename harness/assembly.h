@@ -10,6 +10,6 @@ void assembly_read_functions(Arena *arena, const Subject *subject);
 // "camlGauss.step_274", "camlGauss__step_274" and "Gauss.step.2" all become "Gauss.step".
 const char *assembly_function_name(Arena *arena, const char *symbol);
 
-// Keeps the functions of the subject's own modules, and those of the library in which `rows` show
-// it to spend time.
+// Keeps the functions that hold code from the subject's own sources, and those of the library in
+// which `rows` show it to spend time.
 void assembly_keep_relevant(Arena *arena, const Subject *subject, Rows rows);

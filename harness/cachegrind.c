@@ -23,9 +23,9 @@ static Process *prepare(const Lab *lab, const Trial *trial, const char *output) 
     Arena *arena = lab->arena;
     Strings wrapper = {0};
     STRINGS_ADD(
-        arena, &wrapper, "valgrind", "--quiet", "--tool=cachegrind", "--cache-sim=yes",
-        "--branch-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64",
-        "--fair-sched=yes", "--vgdb=no",
+        arena, &wrapper, "valgrind", "--quiet", "--tool=cachegrind",
+        lab->simulates_caches ? "--cache-sim=yes" : "--cache-sim=no", "--branch-sim=yes",
+        "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", "--fair-sched=yes", "--vgdb=no",
         arena_printf(arena, "--cachegrind-out-file=%s", string_replace(arena, output, "%", "%%")),
         "--");
     Process *process = trial_process(lab, trial, PRODUCT_PORTABLE, wrapper);
@@ -47,6 +47,7 @@ static void read_totals(Arena *arena, Row *row, Strings lines) {
     for (size_t i = 0; i < COUNT_OF(counter_columns); i++) {
         Counter counter = {counter_columns[i].name, 0, COUNTER_SIMULATED};
         Strings parts = string_split(arena, counter_columns[i].value, ' ');
+        if (!strings_contain(columns, parts.items[0])) continue;
         for (uint32_t column = 0; column < MIN(columns.count, totals.count); column++)
             if (strings_contain(parts, columns.items[column]))
                 counter.value += strtod(totals.items[column], NULL);

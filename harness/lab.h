@@ -12,8 +12,9 @@ typedef struct {
     Toolchains toolchains;
     Facts machine;
     Events events;
-    bool simulates;     // Whether Cachegrind stands in for hardware counters.
-    bool times_kernels; // Whether workloads' kernels are built and timed.
+    bool simulates;        // Whether Cachegrind stands in for hardware counters.
+    bool simulates_caches; // Whether it also counts cache misses, which is slower.
+    bool times_kernels;    // Whether workloads' kernels are built and timed.
     unsigned jobs;
     double timeout_seconds;
     const char *scratch;

@@ -131,8 +131,7 @@ const char *subject_assembly(Arena *arena, const Subject *subject) {
 
 bool subject_is_parallel(const Subject *subject) {
     Strings named = subject->program.outside;
-    return subject->toolchain->kind == TOOLCHAIN_CUSTOM || strings_contain(named, "Toy") ||
-           strings_contain(named, "Domain");
+    return strings_contain(named, "Toy") || strings_contain(named, "Domain");
 }
 
 // A module's file name is its own within a program, wherever a compiler was given it.

@@ -101,6 +101,7 @@ static bool all_succeeded(const Results *results) {
 int sweep_command(Arena *arena, const Options *options) {
     Lab lab = lab_open(arena, options, ALL_VARIANTS);
     lab.times_kernels = true;
+    lab.simulates_caches = !options->quick;
     if (!options->no_limit) toolchains_add_c(arena, &lab.toolchains);
     Workloads workloads = choose_workloads(&lab);
     if (options->dry_run) {

@@ -13,13 +13,13 @@ const char *const mark_meanings[] = {
     [MARK_COLLECTOR] = "collector check or barrier",
 };
 
-// A field of OxrtThread, by its offset.
-#define THREAD_FIELD(offsets) "oxrt_thread@TPOFF\\+(" offsets ")([^0-9]|$)"
+// oxopt's code reaches the fields of OxrtThread by their offsets from gs.
+#define THREAD_FIELD(offsets) "%gs:(" offsets ")([^0-9]|$)"
 
 // ocamlopt keeps its allocation pointer in r15, and its limit at (%r14). 1277 is the header of a
 // boxed float, and 2303 that of a boxed integer.
 static const char *const patterns[] = {
-    [MARK_HEAP] = "oxrt_thread@TPOFF([^+]|$)|^subq +\\$[0-9]+, %r15$|caml_alloc",
+    [MARK_HEAP] = THREAD_FIELD("0") "|^subq +\\$[0-9]+, %r15$|caml_alloc",
     [MARK_REGION] = THREAD_FIELD("16|24|32|40") "|oxrt_region_slow",
     [MARK_BOX] = "^movq +\\$(1277|2303), .*\\)$",
     [MARK_COLLECTOR] = THREAD_FIELD("8|48|56|64") "|oxrt_(heap_slow|poll|remember|stack_check)"
