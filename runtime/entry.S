@@ -261,12 +261,14 @@ FUNCTION oxrt_switch_stack
     mov %rsi, %rsp
     mov %rdx, %rax
     RESTORE_C_REGISTERS
-    ret
+    RESTORE %rcx
+    jmp *%rcx                           // A return would always be mispredicted.
 END oxrt_switch_stack
 
 FUNCTION oxrt_fiber_start
     .cfi_undefined %rip
     mov %rax, %rdi
+    and $-16, %rsp
     call *%rbx
     ud2
 END oxrt_fiber_start

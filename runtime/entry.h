@@ -25,5 +25,5 @@ typedef struct {
 // Saves the stack pointer in `*from`, and returns `message` from the call that saved `to`.
 uintptr_t oxrt_switch_stack(uintptr_t **from, uintptr_t *to, uintptr_t message);
 
-// A new fiber's first return address. It calls the function in rbx with the message.
+// A return address that calls the function in rbx with the message.
 void oxrt_fiber_start(void);

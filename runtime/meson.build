@@ -2,6 +2,9 @@
 runtime_include = include_directories('include', '.')
 runtime_c_args = ['-fno-pie', '-ftls-model=local-exec', '-ffunction-sections', '-fdata-sections',
   '-mpopcnt', '-fno-strict-aliasing', '-fno-stack-protector', '-fcf-protection=none']
+
+# Merging two neighbouring loads stalls when their words have just been stored one at a time.
+runtime_c_args += '-fno-tree-slp-vectorize'
 runtime_link_args = ['-no-pie', '-Wl,--gc-sections']
 
 # The core is apart from the primitives so that its tests can build it with sanitizers.

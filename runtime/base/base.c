@@ -7,8 +7,9 @@ enum { FIRST_CAPACITY = 64 };
 
 void oxrt_words_grow(Words *words, size_t extra) {
     words->capacity = larger(larger(2 * words->capacity, FIRST_CAPACITY), words->count + extra);
-    words->items = realloc(words->items, words->capacity * WORD_BYTES);
-    if (!words->items) caml_fatal_error("out of memory");
+    uintptr_t *items = realloc(words->items, words->capacity * WORD_BYTES);
+    if (!items) caml_fatal_error("out of memory");
+    words->items = items;
 }
 
 void oxrt_words_transfer(Words *target, Words *source, size_t count) {

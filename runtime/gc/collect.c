@@ -116,7 +116,8 @@ static bool apply_stress(size_t allocated_bytes) {
     return ++policy.check_count % STRESS_CHECKS_PER_MAJOR == 0;
 }
 
-static void collect_stopped(CollectionKind kind) {
+// Not inlined: its caller's frame is scanned, and must not hold addresses from the last collection.
+NOINLINE static void collect_stopped(CollectionKind kind) {
     size_t allocated_bytes = collect_minor();
     bool stressed = oxrt_settings.stress && apply_stress(allocated_bytes);
     if (kind == COLLECT_AS_NEEDED && !stressed && !major_is_due(0)) return;

@@ -10,7 +10,7 @@
 
 enum {
     MAX_SLOTS_PER_ITEM = Max_young_wosize, // So only an old block is ever split.
-    PREFETCH_DISTANCE = 16, // Items wait in a queue this long while their memory is fetched.
+    PREFETCH_DISTANCE = 32, // Items wait in a queue this long while their memory is fetched.
 };
 
 // Copies of what the inner loop would otherwise load again after each store.
@@ -56,6 +56,7 @@ ALWAYS_INLINE void mark_some(Tracer *tracer, bool shared) {
         while (marker.top != bottom && entered - left < PREFETCH_DISTANCE) {
             uintptr_t item = queue[entered++ % PREFETCH_DISTANCE] = *--marker.top;
             __builtin_prefetch((void *)(item - WORD_BYTES));
+            __builtin_prefetch((void *)(item - WORD_BYTES + CACHE_LINE_BYTES));
         }
         if (left == entered) break;
         scan_item(tracer, &marker, queue[left % PREFETCH_DISTANCE], shared);

@@ -9,7 +9,8 @@
 #include <caml/fail.h>
 
 enum {
-    MAX_QUEUED_ROOTS = 1 << 16,
+    MAX_QUEUED_ROOTS = 1 << 14,
+    ROOT_PREFETCH_DISTANCE = 8,
     FIBER_COST_BYTES = 256, // Each fiber's stack is on another page.
 };
 
@@ -24,20 +25,28 @@ NOINLINE static void refill(Tracer *tracer, size_t size_class) {
     if (!oxrt_old_refill(tracer->allocator, size_class)) caml_fatal_error("out of memory");
 }
 
-// Returns the new top of the work stack. The first field ends up on top, so that a list's elements
-// are done before its tail and the stack stays shallow.
-ALWAYS_INLINE value **copy_fields(value copy, value block, header_t header, value **top,
-                                  Space young) {
-    size_t index = Wosize_hd(header);
-    Hd_val(copy) = header;
-    for (size_t scanned = scanned_words(header); UNLIKELY(index > scanned); index--)
-        Field(copy, index - 1) = ((volatile value *)block)[index - 1];
-    while (index-- > 0) {
+// Copies of what the inner loop would otherwise load again after each store.
+typedef struct {
+    Tracer *tracer;
+    SlotRun *runs;
+    Space young;
+    value **top;
+    size_t promoted_bytes;
+    bool shared;
+} Promoter;
+
+// The first field ends up on top of the stack, so that a list's elements are done before its tail
+// and the stack stays shallow.
+ALWAYS_INLINE void copy_fields(Promoter *promoter, value copy, value block, size_t words,
+                               size_t scanned) {
+#pragma GCC unroll 4
+    for (size_t index = words; index-- > 0;) {
         value field = Field(copy, index) = Field(block, index);
-        *top = &Field(copy, index);
-        top += space_holds(young, field);
+        if (space_holds(promoter->young, field) && index < scanned) {
+            __builtin_prefetch(&Hd_val(field));
+            *promoter->top++ = &Field(copy, index);
+        }
     }
-    return top;
 }
 
 // Relaxed order is enough: a thread that loses the race uses only the copy's address.
@@ -50,41 +59,56 @@ ALWAYS_INLINE bool try_forward(value block, header_t header, value copy, bool sh
     return true;
 }
 
-// Updates one slot, and returns the new top of the work stack.
-ALWAYS_INLINE value **promote(Tracer *tracer, value *slot, value **top, Space young,
-                              size_t *promoted_bytes, bool shared) {
-    value block = *slot;
-    if (UNLIKELY(!space_holds(young, block))) return top; // A root that was listed twice.
-    header_t header = __atomic_load_n(&Hd_val(block), __ATOMIC_RELAXED);
-    if (header & (HEADER_FORWARDED | HEADER_PINNED)) {
-        if (LIKELY(header & HEADER_FORWARDED))
-            *slot = (value)(header >> OXRT_HEADER_SIZE_SHIFT);
-        else
-            oxrt_remember_slot(&tracer->remembered, slot, shared);
-        return top;
-    }
-    size_t size_class = size_class_of(Wosize_hd(header));
-    SlotRun *run = &tracer->allocator->runs[size_class];
-    if (UNLIKELY(run->next == run->limit)) refill(tracer, size_class);
+ALWAYS_INLINE void copy_block(Promoter *promoter, value *slot, value block, header_t header,
+                              size_t words) {
+    size_t size_class = size_class_of(words);
+    SlotRun *run = &promoter->runs[size_class];
+    if (UNLIKELY(run->next == run->limit)) refill(promoter->tracer, size_class);
     value copy = block_at(run->next);
-    if (!try_forward(block, header, copy, shared)) return top + 1; // The slot is done again.
-    run->next += size_class_bytes(size_class);
-    *promoted_bytes += block_bytes(header);
+    if (UNLIKELY(!try_forward(block, header, copy, promoter->shared))) {
+        *promoter->top++ = slot;
+        return;
+    }
+    run->next = block_address(copy) + size_class_bytes(size_class);
+    promoter->promoted_bytes += (words + 1) * WORD_BYTES;
     *slot = copy;
-    return copy_fields(copy, block, header, top, young);
+    Hd_val(copy) = header;
+    copy_fields(promoter, copy, block, words, scanned_words(header));
+}
+
+// The common sizes are constants in code of their own. The processor then guesses the size, and
+// goes on to the next block without waiting for this header.
+ALWAYS_INLINE void promote(Promoter *promoter, value *slot) {
+    value block = *slot;
+    if (UNLIKELY(!space_holds(promoter->young, block))) return; // A root that was listed twice.
+    header_t header = __atomic_load_n(&Hd_val(block), __ATOMIC_RELAXED);
+    if (header & HEADER_FORWARDED) {
+        *slot = (value)(header >> OXRT_HEADER_SIZE_SHIFT);
+    } else if (UNLIKELY(header & HEADER_PINNED)) {
+        oxrt_remember_slot(&promoter->tracer->remembered, slot, promoter->shared);
+    } else {
+        switch (Wosize_hd(header)) {
+        case 1: copy_block(promoter, slot, block, header, 1); break;
+        case 2: copy_block(promoter, slot, block, header, 2); break;
+        case 3: copy_block(promoter, slot, block, header, 3); break;
+        case 4: copy_block(promoter, slot, block, header, 4); break;
+        default: copy_block(promoter, slot, block, header, Wosize_hd(header));
+        }
+    }
 }
 
 ALWAYS_INLINE void promote_some(Tracer *tracer, bool shared) {
     words_reserve(&tracer->work, (size_t)TRACE_STEP_ITEMS * (Max_young_wosize + 1));
-    value **bottom = (value **)tracer->work.items, **top = bottom + tracer->work.count;
-    Space young = oxrt_heap.young;
-    size_t promoted_bytes = 0;
-    for (size_t i = 0; i < TRACE_STEP_ITEMS && top != bottom; i++) {
-        top--;
-        top = promote(tracer, *top, top, young, &promoted_bytes, shared);
+    value **bottom = (value **)tracer->work.items;
+    Promoter promoter = {
+        tracer, tracer->allocator->runs, oxrt_heap.young, bottom + tracer->work.count, 0, shared};
+    for (size_t i = 0; i < TRACE_STEP_ITEMS && promoter.top != bottom; i++) {
+        if (promoter.top - bottom > ROOT_PREFETCH_DISTANCE)
+            __builtin_prefetch(&Hd_val(*promoter.top[-ROOT_PREFETCH_DISTANCE]));
+        promote(&promoter, *--promoter.top);
     }
-    tracer->work.count = top - bottom;
-    tracer->promoted_bytes += promoted_bytes;
+    tracer->work.count = promoter.top - bottom;
+    tracer->promoted_bytes += promoter.promoted_bytes;
 }
 
 static void promote_step(Tracer *tracer, bool shared) {
@@ -147,8 +171,16 @@ static void add_region_slots(Words *slots) {
     slots->count = 0;
 }
 
+// Cards come in no order. A card's bits are fetched first, and later the slot that they name.
+static void prefetch_cards(const uintptr_t *card) {
+    __builtin_prefetch(&oxrt_heap.remembered[card[2 * ROOT_PREFETCH_DISTANCE]]);
+    uint64_t slots = oxrt_heap.remembered[card[ROOT_PREFETCH_DISTANCE]];
+    if (slots) __builtin_prefetch(&card_slots(card[ROOT_PREFETCH_DISTANCE])[__builtin_ctzl(slots)]);
+}
+
 static void add_cards(Words *cards) {
     FOR_EACH (card, *cards) {
+        if (card_end - card > 2 * ROOT_PREFETCH_DISTANCE) prefetch_cards(card);
         uint64_t slots = oxrt_heap.remembered[*card];
         oxrt_heap.remembered[*card] = 0;
         while (slots) add_slot(&card_slots(*card)[take_lowest_bit(&slots)]);

@@ -77,9 +77,7 @@ void oxrt_roots_scan_native(const Thread *thread, Space space, AddressVisitor vi
 }
 
 void oxrt_roots_visit_active_fibers(void (*visit)(Fiber *fiber)) {
-    FOR_EACH_THREAD (thread) {
-        if (!thread->abi || thread->fiber == &thread->native) continue;
-        fiber_visit_chain(thread->fiber, visit);
-        if (thread->suspending) fiber_visit_chain(thread->suspending->innermost, visit);
-    }
+    FOR_EACH_THREAD (thread)
+        if (thread->abi && thread->fiber != &thread->native)
+            fiber_visit_chain(thread->fiber, visit);
 }

@@ -22,5 +22,5 @@ static inline void roots_visit_region(const Fiber *fiber, uintptr_t start, Block
     for (; start < fiber->region_next; start = block_end(block_at(start))) visit(block_at(start));
 }
 
-// Visits the fibers that a thread is running or holding.
+// Visits the fibers that threads are running, and their parents.
 void oxrt_roots_visit_active_fibers(void (*visit)(Fiber *fiber));

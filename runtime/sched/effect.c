@@ -1,72 +1,42 @@
 // The primitives behind Effect. Each one that runs a fiber returns when that fiber next ends or
 // performs, with an event; the library then calls the handler, so handlers need no place here.
 //
-// A fiber may come back on another thread. So after a switch, only functions that are not inlined
-// look at the thread's state.
+// The side that leaves does all the work, and ends with a tail call to the switch. So control goes
+// straight back to compiled code, with no returns for the processor to mispredict.
 #include "apply.h"
 #include "gc/allocate.h"
 
 #include <caml/callback.h>
 #include <caml/fail.h>
-#include <caml/memory.h>
 
 // The library's type `event`: Already_resumed | Returned of _ | Raised of _ | Performed of _ * _.
 #define EVENT_ALREADY_RESUMED Val_int(0)
 typedef enum { EVENT_RETURNED, EVENT_RAISED, EVENT_PERFORMED } EventTag;
 
-// What a switch carries. It lies on the sender's stack, and the receiver reads it at once.
-typedef struct {
-    EventTag tag;
-    value payload;
-    Fiber *sender;
-} Message;
-
-ALWAYS_INLINE const Message *send(Fiber *target, Message *message) {
-    return (const Message *)oxrt_fiber_switch(target, (uintptr_t)message);
+// Not inlined, since the fiber may by now be on another thread than its caller knew.
+NOINLINE static void finish_fiber(EventTag tag, value payload) {
+    value event = allocate_young(Make_header(1, tag));
+    Field(event, 0) = payload;
+    oxrt_fiber_exit(oxrt_self->fiber->parent, event);
 }
 
-static value capture(Fiber *outermost, value effect) {
-    CAMLparam1(effect);
-    oxrt_self->suspending = outermost;
-    value continuation = allocate_young(Make_header(1, Cont_tag));
-    Field(continuation, 0) = continuation_field(outermost);
-    oxrt_self->suspending = NULL;
-    value event = allocate_young(Make_header(2, EVENT_PERFORMED));
-    Field(event, 0) = effect;
-    Field(event, 1) = continuation;
-    CAMLreturn(event);
+static void run_fiber(uintptr_t call) {
+    value result = oxrt_apply_catching(Field(call, 0), 1, &Field(call, 1));
+    if (Is_exception_result(result))
+        finish_fiber(EVENT_RAISED, Extract_exception(result));
+    else
+        finish_fiber(EVENT_RETURNED, result);
 }
 
-NOINLINE static value receive_event(const Message *received) {
-    Message message = *received;
-    message.sender->parent = NULL;
-    if (message.tag == EVENT_PERFORMED) return capture(message.sender, message.payload);
-    oxrt_self->ended_region_bytes += message.sender->region_next - message.sender->region_start;
-    oxrt_fiber_free(message.sender);
-    value event = allocate_young(Make_header(1, message.tag));
-    Field(event, 0) = message.payload;
-    return event;
-}
-
-NOINLINE static void finish_fiber(value result) {
-    bool raised = Is_exception_result(result);
-    Fiber *fiber = oxrt_self->fiber;
-    send(fiber->parent, &(Message){raised ? EVENT_RAISED : EVENT_RETURNED,
-                                   raised ? Extract_exception(result) : result, fiber});
-}
-
-static void run_fiber(uintptr_t message) {
-    const value *call = (const value *)message;
-    finish_fiber(oxrt_apply_catching(call[0], 1, &call[1]));
-}
-
+// The call travels in the thread's spare result words, because this frame is about to go.
 value oxrt_effect_start(value function, value argument) {
-    value call[] = {function, argument};
-    CAMLparamN(call, 2);
     Fiber *fiber = oxrt_fiber_new();
     oxrt_fiber_prepare(fiber, run_fiber);
     fiber->parent = oxrt_self->fiber;
-    CAMLreturn(receive_event((const Message *)oxrt_fiber_switch(fiber, (uintptr_t)call)));
+    value *call = (value *)oxrt_thread.results;
+    call[0] = function;
+    call[1] = argument;
+    return oxrt_fiber_switch(fiber, (uintptr_t)call);
 }
 
 value oxrt_effect_has_handler(value unit) {
@@ -75,16 +45,33 @@ value oxrt_effect_has_handler(value unit) {
     return Val_bool(fiber->parent && fiber->barriers == 0);
 }
 
-value oxrt_effect_suspend(value effect) {
-    Fiber *fiber = oxrt_self->fiber;
-    fiber->innermost = fiber;
-    const Message *answer = send(fiber->parent, &(Message){EVENT_PERFORMED, effect, fiber});
-    if (answer->tag == EVENT_RAISED) caml_raise(answer->payload);
-    return answer->payload;
+// An event with a new continuation, which is empty so far.
+ALWAYS_INLINE value new_performed(value effect) {
+    value continuation = allocate_young(Make_header(1, Cont_tag));
+    Field(continuation, 0) = Val_unit;
+    value event = allocate_young(Make_header(2, EVENT_PERFORMED));
+    Field(event, 0) = effect;
+    Field(event, 1) = continuation;
+    return event;
+}
+
+ALWAYS_INLINE value suspend_chain(Fiber *innermost, value event) {
+    Fiber *outermost = oxrt_self->fiber, *parent = outermost->parent;
+    outermost->innermost = innermost;
+    outermost->parent = NULL;
+    Field(Field(event, 1), 0) = continuation_field(outermost);
+    return oxrt_fiber_switch(parent, event);
+}
+
+// With no handler, it applies `unhandled` to the effect instead.
+value oxrt_effect_perform(value effect, value unhandled) {
+    if (!Bool_val(oxrt_effect_has_handler(Val_unit))) return caml_callback(unhandled, effect);
+    value event = new_performed(effect);
+    return suspend_chain(oxrt_self->fiber, event);
 }
 
 // Puts the continuation's fibers under the running one, and returns the innermost; or NULL.
-static Fiber *adopt(value continuation) {
+ALWAYS_INLINE Fiber *adopt(value continuation) {
     value field = Field(continuation, 0);
     if (is_multithreaded())
         field = __atomic_exchange_n(&Field(continuation, 0), Val_unit, __ATOMIC_ACQUIRE);
@@ -96,24 +83,25 @@ static Fiber *adopt(value continuation) {
     return outermost->innermost;
 }
 
-static value resume(value continuation, EventTag tag, value payload) {
+value oxrt_effect_resume(value continuation, value answer) {
     Fiber *innermost = adopt(continuation);
-    if (!innermost) return EVENT_ALREADY_RESUMED;
-    return receive_event(send(innermost, &(Message){tag, payload, NULL}));
+    return innermost ? (value)oxrt_fiber_switch(innermost, answer) : EVENT_ALREADY_RESUMED;
 }
 
-value oxrt_effect_resume(value continuation, value answer) {
-    return resume(continuation, EVENT_RETURNED, answer);
+static void raise_message(uintptr_t exception) {
+    caml_raise((value)exception);
 }
 
 value oxrt_effect_resume_raising(value continuation, value exception) {
-    return resume(continuation, EVENT_RAISED, exception);
+    Fiber *innermost = adopt(continuation);
+    if (!innermost) return EVENT_ALREADY_RESUMED;
+    oxrt_fiber_push_call(innermost, raise_message);
+    return oxrt_fiber_switch(innermost, exception);
 }
 
 // Passes an effect that this handler declined to the next one out.
 value oxrt_effect_forward(value effect, value continuation) {
-    Fiber *fiber = oxrt_self->fiber;
-    fiber->innermost = adopt(continuation);
-    if (!fiber->innermost) return EVENT_ALREADY_RESUMED;
-    return receive_event(send(fiber->parent, &(Message){EVENT_PERFORMED, effect, fiber}));
+    value event = new_performed(effect);
+    Fiber *innermost = adopt(continuation);
+    return innermost ? suspend_chain(innermost, event) : EVENT_ALREADY_RESUMED;
 }

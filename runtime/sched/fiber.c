@@ -122,18 +122,7 @@ static Fiber *take_fiber(bool may_grow) {
     return fiber;
 }
 
-// Continuations that the program has dropped may hold fibers, so growth counts towards a major
-// collection.
-Fiber *oxrt_fiber_new(void) {
-    Fiber *fiber = take_fiber(false);
-    if (fiber) return fiber;
-    oxrt_collect_before_taking(0, OS_PAGE_BYTES);
-    fiber = take_fiber(true);
-    if (!fiber) caml_raise_out_of_memory();
-    return fiber;
-}
-
-void oxrt_fiber_free(Fiber *fiber) {
+static void return_to_pool(Fiber *fiber) {
     fiber->in_use = false;
     pthread_mutex_lock(&fibers.lock);
     fiber->next_free = fiber->pool->first_free;
@@ -141,14 +130,40 @@ void oxrt_fiber_free(Fiber *fiber) {
     pthread_mutex_unlock(&fibers.lock);
 }
 
-void oxrt_fiber_prepare(Fiber *fiber, void (*entry)(uintptr_t message)) {
-    SwitchFrame *frame = (SwitchFrame *)fiber->stack_top - 1;
+// A smaller spare goes back to its pool, in case a larger fiber is free.
+static Fiber *take_spare(Thread *self) {
+    Fiber *spare = self->spare_fiber;
+    self->spare_fiber = NULL;
+    if (!spare || spare->pool == &fibers.pools[0]) return spare;
+    return_to_pool(spare);
+    return NULL;
+}
+
+// Continuations that the program has dropped may hold fibers, so growth counts towards a major
+// collection.
+Fiber *oxrt_fiber_new(void) {
+    Fiber *fiber = take_spare(oxrt_self);
+    if (!fiber) fiber = take_fiber(false);
+    if (fiber) return fiber;
+    oxrt_collect_before_taking(0, OS_PAGE_BYTES);
+    fiber = take_fiber(true);
+    if (!fiber) caml_raise_out_of_memory();
+    return fiber;
+}
+
+void oxrt_fiber_push_call(Fiber *fiber, void (*entry)(uintptr_t message)) {
+    SwitchFrame *frame = (SwitchFrame *)fiber->stack_pointer - 1;
     *frame = (SwitchFrame){.rbx = (uintptr_t)entry, .return_address = oxrt_fiber_start};
     fiber->stack_pointer = (uintptr_t *)frame;
+}
+
+void oxrt_fiber_prepare(Fiber *fiber, void (*entry)(uintptr_t message)) {
+    fiber->stack_pointer = fiber->stack_top;
     fiber->region_next = fiber->region_watermark = fiber->region_start;
     fiber->handler = fiber->barriers = 0;
     fiber->parent = NULL;
     fiber->in_use = true;
+    oxrt_fiber_push_call(fiber, entry);
 }
 
 uintptr_t oxrt_fiber_stack_limit(const Fiber *fiber) {
@@ -171,6 +186,19 @@ uintptr_t oxrt_fiber_switch(Fiber *target, uintptr_t message) {
     return oxrt_switch_stack(&source->stack_pointer, target->stack_pointer, message);
 }
 
+// No other thread may have the fiber while this one is still on its stack, so it becomes the spare.
+void oxrt_fiber_exit(Fiber *target, uintptr_t message) {
+    Thread *self = oxrt_self;
+    Fiber *fiber = self->fiber;
+    self->ended_region_bytes += oxrt_thread.region_next - fiber->region_start;
+    fiber->in_use = false;
+    if (fiber != self->home) {
+        if (self->spare_fiber) return_to_pool(self->spare_fiber);
+        self->spare_fiber = fiber;
+    }
+    oxrt_fiber_switch(target, message);
+}
+
 Fiber *oxrt_fiber_containing(uintptr_t address) {
     for (const Slab *slab = fibers.slabs; slab; slab = slab->next)
         if (address - slab->start < slab->fiber_count * slab->fiber_bytes)
@@ -185,7 +213,7 @@ void oxrt_fibers_for_each(void (*visit)(Fiber *fiber)) {
 }
 
 static void free_if_unmarked(Fiber *fiber) {
-    if (!fiber->is_marked) oxrt_fiber_free(fiber);
+    if (!fiber->is_marked) return_to_pool(fiber);
     fiber->is_marked = false;
 }
 

@@ -36,15 +36,18 @@ Fiber *oxrt_fiber_new_home(void);
 
 // May collect, and may raise Out_of_memory.
 Fiber *oxrt_fiber_new(void);
-void oxrt_fiber_free(Fiber *fiber);
 
-// Empties the fiber, and arranges that the next switch to it calls `entry` with the message.
-// `entry` ends by switching away.
+// Arranges that the next switch to the fiber calls `entry` with the message. `entry` never returns.
+// The first also empties the fiber.
 void oxrt_fiber_prepare(Fiber *fiber, void (*entry)(uintptr_t message));
+void oxrt_fiber_push_call(Fiber *fiber, void (*entry)(uintptr_t message));
 
 // Runs `target` on this thread. Returns the message of the switch that comes back, which may be on
 // another thread.
 uintptr_t oxrt_fiber_switch(Fiber *target, uintptr_t message);
+
+// The same, but it ends the running fiber.
+void oxrt_fiber_exit(Fiber *target, uintptr_t message);
 
 // Where compiled code on this fiber must report an overflow.
 uintptr_t oxrt_fiber_stack_limit(const Fiber *fiber);

@@ -52,15 +52,13 @@ static void detach(void) {
 static void enter_home(uintptr_t message) {
     const Task *task = (const Task *)message;
     task->run(task->argument);
-    oxrt_fiber_switch(&oxrt_self->native, 0);
+    oxrt_fiber_exit(&oxrt_self->native, 0);
 }
 
 void oxrt_thread_run_at_home(void (*run)(void *), void *argument) {
     Fiber *home = oxrt_self->home;
     oxrt_fiber_prepare(home, enter_home);
     oxrt_fiber_switch(home, (uintptr_t)&(Task){run, argument});
-    oxrt_self->ended_region_bytes += home->region_next - home->region_start;
-    home->in_use = false;
 }
 
 static void *run_thread(void *message) {

@@ -18,8 +18,8 @@ typedef struct Thread {
 
     Fiber *fiber; // The one that is running.
     Fiber *home;
-    Fiber *suspending; // A chain that has performed an effect, and has no continuation yet.
-    Fiber native;      // The stack that the system gave the thread. Only C runs there.
+    Fiber *spare_fiber; // The last one to end here, kept for reuse.
+    Fiber native;       // The stack that the system gave the thread. Only C runs there.
     Words dirtied_fibers;
 
     // Taken as the thread stops. C may go on to move these words about in a blocking section.

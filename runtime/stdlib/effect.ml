@@ -15,12 +15,12 @@ type 'b event =
 
 external start : ('a -> 'b) -> 'a -> 'b event = "oxrt_effect_start"
 external has_handler : unit -> bool = "oxrt_effect_has_handler" [@@noalloc]
-external suspend : 'a t -> 'a = "oxrt_effect_suspend"
+external perform_or_else : 'a t -> ('a t -> 'a) -> 'a = "oxrt_effect_perform"
 external resume : ('a, 'b) stack -> 'a -> 'b event = "oxrt_effect_resume"
 external resume_raising : ('a, 'b) stack -> exn -> 'b event = "oxrt_effect_resume_raising"
 external forward : 'a t -> ('a, 'b) stack -> 'b event = "oxrt_effect_forward"
 
-let perform operation = if has_handler () then suspend operation else raise (Unhandled operation)
+let perform operation = perform_or_else operation (fun operation -> raise (Unhandled operation))
 
 (* Leaves the effect to the next handler out, and gives the stack's next event. *)
 let decline operation stack =
@@ -101,7 +101,7 @@ module Shallow = struct
   type _ t += Await_argument : 'a t
 
   let fiber (type a b) (body : a -> b) : (a, b) continuation =
-    match start (fun () -> body (suspend Await_argument)) () with
+    match start (fun () -> body (perform Await_argument)) () with
     | Performed (_, stack) -> Obj.magic stack
     | Raised failure -> raise failure
     | Already_resumed | Returned _ -> assert false

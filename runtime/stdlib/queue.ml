@@ -30,10 +30,12 @@ let transfer source target =
 let peek queue = match queue.front with Cell cell -> cell.element | End -> raise Empty
 let peek_opt queue = match queue.front with Cell cell -> Some cell.element | End -> None
 
+(* A taken cell is unlinked. If it were old, it would drag every later cell into the old space. *)
 let take queue =
   match queue.front with
   | End -> raise Empty
-  | Cell { element; next } ->
+  | Cell ({ element; next } as cell) ->
+      cell.next <- End;
       queue.size <- queue.size - 1;
       queue.front <- next;
       if next == End then queue.back <- End;
