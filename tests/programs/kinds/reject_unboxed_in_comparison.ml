@@ -1,0 +1,2 @@
+(* Polymorphic comparison takes values. *)
+let same (x : int64#) = x = x (* REJECT layout *)
