@@ -88,7 +88,7 @@ let add_subbytes buffer bytes start count =
   add_range buffer (Bytes.unsafe_to_string bytes) start count [@nontail]
 
 let add_buffer buffer other = add_subbytes buffer other.storage 0 other.used
-let add_seq buffer characters = Seq.iter (fun c -> add_char buffer c) characters
+let add_seq buffer characters = Seq.iter (fun c -> add_char buffer c) characters [@nontail]
 
 let of_seq characters =
   let buffer = create 32 in

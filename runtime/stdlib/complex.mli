@@ -7,18 +7,18 @@ type t = { re : float; im : float }
 val zero : t
 val one : t
 val i : t
-val neg : t -> t
+val neg : t @ local -> t
 val conj : t -> t
-val add : t -> t -> t
-val sub : t -> t -> t
-val mul : t -> t -> t
-val inv : t -> t
-val div : t -> t -> t
-val sqrt : t -> t
-val norm2 : t -> float
-val norm : t -> float
-val arg : t -> float
-val polar : float -> float -> t
-val exp : t -> t
-val log : t -> t
-val pow : t -> t -> t
+val add : t @ local -> t @ local -> t
+val sub : t @ local -> t @ local -> t
+val mul : t @ local -> t @ local -> t
+val inv : t @ local -> t
+val div : t @ local -> t @ local -> t
+val sqrt : t @ local -> t
+val norm2 : t @ local -> float
+val norm : t @ local -> float
+val arg : t @ local -> float
+val polar : float @ local -> float @ local -> t
+val exp : t @ local -> t
+val log : t @ local -> t
+val pow : t @ local -> t @ local -> t

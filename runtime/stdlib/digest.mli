@@ -13,15 +13,15 @@ module MD5 : S
 
 type t = string
 
-val compare : t -> t -> int
-val equal : t -> t -> bool
+val compare : t -> t @ local -> int
+val equal : t -> t @ local -> bool
 val string : string -> t
 val bytes : bytes -> t
 val substring : string -> int -> int -> t
 val subbytes : bytes -> int -> int -> t
 val channel : in_channel -> int -> t
-val file : string -> t
-val output : out_channel -> t -> unit
+val file : string @ local -> t
+val output : out_channel -> t @ local -> unit
 val input : in_channel -> t
 val to_hex : t -> string
 val of_hex : string -> t

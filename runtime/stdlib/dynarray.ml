@@ -7,6 +7,9 @@ exception Vacant
 
 let[@inline] vacant () = Obj.repr Vacant
 
+(* An array that is seen to receive a float would be taken for a flat one. *)
+let[@inline] slot_of element = Sys.opaque_identity (Obj.repr element)
+
 let[@inline never] fail caller problem = invalid_arg ("Dynarray." ^ caller ^ ": " ^ problem)
 
 let[@inline never] out_of_bounds caller index size =
@@ -19,7 +22,7 @@ let[@inline never] changed caller before after =
    ^ " occurred during iteration")
 
 let check_count caller what count =
-  if count < 0 then fail caller ("negative " ^ what ^ " " ^ string_of_int count)
+  if count < 0 then fail caller ("negative " ^ what ^ " " ^ string_of_int count ^ " requested")
 
 let[@inline] check_unchanged caller array size =
   if array.size <> size then changed caller size array.size
@@ -31,17 +34,14 @@ let is_empty array = array.size = 0
 let capacity array = Array.length array.slots
 
 let[@inline] read caller (array : 'a t) index : 'a =
-  let slots = array.slots in
-  let slot =
-    if index >= 0 && index < Array.length slots then Array.unsafe_get slots index else vacant ()
-  in
+  let slot = array.slots.(index) in
   if slot == vacant () then out_of_bounds caller index array.size else Obj.obj slot
 
 let get array index = read "get" array index
 
 let set (array : 'a t) index (element : 'a) =
   if index < 0 || index >= array.size then out_of_bounds "set" index array.size
-  else array.slots.(index) <- Obj.repr element
+  else array.slots.(index) <- slot_of element
 
 let get_last array =
   if is_empty array then fail "get_last" "empty array" else get array (array.size - 1)
@@ -87,7 +87,7 @@ let clear array = truncate array 0
 let add_last (array : 'a t) (element : 'a) =
   let size = array.size in
   if size >= capacity array then ensure_capacity array (size + 1);
-  array.slots.(size) <- Obj.repr element;
+  array.slots.(size) <- slot_of element;
   array.size <- size + 1
 
 let pop_last array =
@@ -123,7 +123,7 @@ let[@inline] tabulate caller size (f : int -> 'a) : 'a t =
   check_count caller "length" size;
   let slots = Array.make size (vacant ()) in
   for index = 0 to size - 1 do
-    Array.unsafe_set slots index (Obj.repr (f index))
+    Array.unsafe_set slots index (slot_of (f index))
   done;
   { size; slots }
 
@@ -134,22 +134,22 @@ let of_list list = of_array (Array.of_list list)
 
 (* Iteration. It is an error for the length to change meanwhile. *)
 
-let[@inline] element_of caller array size index =
-  check_unchanged caller array size;
-  read caller array index
-
 let[@inline] fold_indexed caller f first array =
   let size = array.size and acc = ref first in
   for index = 0 to size - 1 do
-    acc := f !acc index (element_of caller array size index)
+    acc := f !acc index (read caller array index)
   done;
   check_unchanged caller array size;
   !acc
 
-let[@inline] iterate caller f array = fold_indexed caller (fun () index x -> f index x) () array
+let[@inline] iterate caller f array =
+  fold_indexed caller (fun () index x -> f index x) () array [@nontail]
+
 let iteri f array = iterate "iteri" f array
-let iter f array = iterate "iter" (fun _ x -> f x) array
-let fold_left f first array = fold_indexed "fold_left" (fun acc _ x -> f acc x) first array
+let iter f array = iterate "iter" (fun _ x -> f x) array [@nontail]
+
+let fold_left f first array =
+  fold_indexed "fold_left" (fun acc _ x -> f acc x) first array [@nontail]
 
 let fold_right f array last =
   let final = array.size - 1 in
@@ -157,12 +157,12 @@ let fold_right f array last =
 
 let[@inline] map_indexed caller f array =
   let size = array.size in
-  let images = tabulate caller size (fun index -> f index (element_of caller array size index)) in
+  let images = tabulate caller size (fun index -> f index (read caller array index)) in
   check_unchanged caller array size;
   images
 
 let mapi f array = map_indexed "mapi" f array
-let map f array = map_indexed "map" (fun _ x -> f x) array
+let map f array = map_indexed "map" (fun _ x -> f x) array [@nontail]
 
 let select caller f array =
   let kept = create () in
@@ -170,10 +170,10 @@ let select caller f array =
   kept
 
 let filter_map f array = select "filter_map" f array
-let filter keep array = select "filter" (fun x -> if keep x then Some x else None) array
+let filter keep array = select "filter" (fun x -> if keep x then Some x else None) array [@nontail]
 
 let rec search_from index caller f array size =
-  let found = if index < size then f index (element_of caller array size index) else None in
+  let found = if index < size then f index (read caller array index) else None in
   check_unchanged caller array size;
   match found with
   | None when index < size -> search_from (index + 1) caller f array size
@@ -182,23 +182,26 @@ let rec search_from index caller f array size =
 let search caller f array = search_from 0 caller f array array.size
 
 let first_index caller test array =
-  search caller (fun i x -> if test i x then Some i else None) array
+  search caller (fun i x -> if test i x then Some i else None) array [@nontail]
 
 let any caller test array = Option.is_some (first_index caller (fun _ x -> test x) array)
 let find_mapi f array = search "find_mapi" f array
-let find_map f array = search "find_map" (fun _ x -> f x) array
-let find_opt test array = search "find_opt" (fun _ x -> if test x then Some x else None) array
-let find_index test array = first_index "find_index" (fun _ x -> test x) array
+let find_map f array = search "find_map" (fun _ x -> f x) array [@nontail]
+
+let find_opt test array =
+  search "find_opt" (fun _ x -> if test x then Some x else None) array [@nontail]
+
+let find_index test array = first_index "find_index" (fun _ x -> test x) array [@nontail]
 let exists test array = any "exists" test array
 let for_all test array = not (any "for_all" (fun x -> not (test x)) array)
-let mem wanted array = any "mem" (fun x -> compare x wanted = 0) array
-let memq wanted array = any "memq" (fun x -> x == wanted) array
+let mem wanted array = any "mem" (fun x -> compare x wanted = 0) array [@nontail]
+let memq wanted array = any "memq" (fun x -> x == wanted) array [@nontail]
 
 (* Shorter arrays come first. *)
 let compare_as caller order a b =
   let size = a.size in
   let differ index x =
-    let sign = order x (element_of caller b size index) in
+    let sign = order x (read caller b index) in
     check_unchanged caller b size;
     if sign = 0 then None else Some sign
   in

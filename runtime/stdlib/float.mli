@@ -11,9 +11,9 @@ external sub : float @ local -> float @ local -> float = "%subfloat"
 external mul : float @ local -> float @ local -> float = "%mulfloat"
 external div : float @ local -> float @ local -> float = "%divfloat"
 external fma : float @ local -> float @ local -> float @ local -> float = "%fmafloat"
-val rem : float -> float -> float
-val succ : float -> float
-val pred : float -> float
+val rem : float @ local -> float @ local -> float
+val succ : float @ local -> float
+val pred : float @ local -> float
 external abs : float @ local -> float = "%absfloat"
 val infinity : float
 val neg_infinity : float
@@ -24,60 +24,60 @@ val pi : float
 val max_float : float
 val min_float : float
 val epsilon : float
-val is_finite : float -> bool
-val is_infinite : float -> bool
-val is_nan : float -> bool
-val is_integer : float -> bool
+val is_finite : float @ local -> bool
+val is_infinite : float @ local -> bool
+val is_nan : float @ local -> bool
+val is_integer : float @ local -> bool
 external of_int : int -> float = "%floatofint"
 external to_int : float @ local -> int = "%intoffloat"
-val of_string : string -> float
-val of_string_opt : string -> float option
-val to_string : float -> string
+val of_string : string @ local -> float
+val of_string_opt : string @ local -> float option
+val to_string : float @ local -> string
 
 type fpclass = Stdlib.fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
 
-val classify_float : float -> fpclass
-val pow : float -> float -> float
-val sqrt : float -> float
-val cbrt : float -> float
-val exp : float -> float
-val exp2 : float -> float
-val log : float -> float
-val log10 : float -> float
-val log2 : float -> float
-val expm1 : float -> float
-val log1p : float -> float
-val cos : float -> float
-val sin : float -> float
-val tan : float -> float
-val acos : float -> float
-val asin : float -> float
-val atan : float -> float
-val atan2 : float -> float -> float
-val hypot : float -> float -> float
-val cosh : float -> float
-val sinh : float -> float
-val tanh : float -> float
-val acosh : float -> float
-val asinh : float -> float
-val atanh : float -> float
-val erf : float -> float
-val erfc : float -> float
+val classify_float : float @ local -> fpclass
+val pow : float @ local -> float @ local -> float
+val sqrt : float @ local -> float
+val cbrt : float @ local -> float
+val exp : float @ local -> float
+val exp2 : float @ local -> float
+val log : float @ local -> float
+val log10 : float @ local -> float
+val log2 : float @ local -> float
+val expm1 : float @ local -> float
+val log1p : float @ local -> float
+val cos : float @ local -> float
+val sin : float @ local -> float
+val tan : float @ local -> float
+val acos : float @ local -> float
+val asin : float @ local -> float
+val atan : float @ local -> float
+val atan2 : float @ local -> float @ local -> float
+val hypot : float @ local -> float @ local -> float
+val cosh : float @ local -> float
+val sinh : float @ local -> float
+val tanh : float @ local -> float
+val acosh : float @ local -> float
+val asinh : float @ local -> float
+val atanh : float @ local -> float
+val erf : float @ local -> float
+val erfc : float @ local -> float
 external trunc : float @ local -> float = "%truncfloat"
-val round : float -> float
-val ceil : float -> float
-val floor : float -> float
-val next_after : float -> float -> float
-val copy_sign : float -> float -> float
-val sign_bit : float -> bool
-val frexp : float -> float * int
-val ldexp : float -> int -> float
-val modf : float -> float * float
+val round : float @ local -> float
+val ceil : float @ local -> float
+val floor : float @ local -> float
+val next_after : float @ local -> float @ local -> float
+val copy_sign : float @ local -> float @ local -> float
+val sign_bit : float @ local -> bool
+val frexp : float @ local -> float * int
+val ldexp : float @ local -> int -> float
+val modf : float @ local -> float * float
 
 type t = float
 
-val compare : t -> t -> int
-val equal : t -> t -> bool
+val compare : t @ local -> t @ local -> int
+val equal : t @ local -> t @ local -> bool
 val min : t -> t -> t
 val max : float -> float -> float
 val min_max : float -> float -> float * float

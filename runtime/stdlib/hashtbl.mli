@@ -7,27 +7,27 @@ include module type of struct include Internal_hashtbl_intf end
 type (!'a, !'b) t : mutable_data with 'a with 'b
 
 val create : ?random:bool -> int -> ('a, 'b) t
-val clear : ('a, 'b) t -> unit
-val reset : ('a, 'b) t -> unit
-val copy : ('a, 'b) t -> ('a, 'b) t
-val add : ('a, 'b) t -> 'a -> 'b -> unit
-val find : ('a, 'b) t -> 'a -> 'b
-val find_opt : ('a, 'b) t -> 'a -> 'b option
-val find_all : ('a, 'b) t -> 'a -> 'b list
-val mem : ('a, 'b) t -> 'a -> bool
-val remove : ('a, 'b) t -> 'a -> unit
-val replace : ('a, 'b) t -> 'a -> 'b -> unit
+val clear : ('a, 'b) t @ local -> unit
+val reset : ('a, 'b) t @ local -> unit
+val copy : ('a, 'b) t @ local -> ('a, 'b) t
+val add : ('a, 'b) t @ local -> 'a -> 'b -> unit
+val find : ('a, 'b) t @ local -> 'a -> 'b
+val find_opt : ('a, 'b) t @ local -> 'a -> 'b option
+val find_all : ('a, 'b) t @ local -> 'a -> 'b list
+val mem : ('a, 'b) t @ local -> 'a -> bool
+val remove : ('a, 'b) t @ local -> 'a -> unit
+val replace : ('a, 'b) t @ local -> 'a -> 'b -> unit
 val iter : ('a -> 'b -> unit) -> ('a, 'b) t -> unit
-val filter_map_inplace : ('a -> 'b -> 'b option) -> ('a, 'b) t -> unit
+val filter_map_inplace : ('a -> 'b -> 'b option) -> ('a, 'b) t @ local -> unit
 val fold : ('a -> 'b -> 'acc -> 'acc) -> ('a, 'b) t -> 'acc -> 'acc
-val length : ('a, 'b) t -> int
+val length : ('a, 'b) t @ local shared -> int
 val randomize : unit -> unit
 val is_randomized : unit -> bool
 val rebuild : ?random:bool -> ('a, 'b) t -> ('a, 'b) t
-val stats : ('a, 'b) t -> statistics
-val to_seq : ('a, 'b) t -> ('a * 'b) Seq.t
-val to_seq_keys : ('a, _) t -> 'a Seq.t
-val to_seq_values : (_, 'b) t -> 'b Seq.t
+val stats : ('a, 'b) t @ local -> statistics
+val to_seq : ('a, 'b) t @ local -> ('a * 'b) Seq.t
+val to_seq_keys : ('a, _) t @ local -> 'a Seq.t
+val to_seq_values : (_, 'b) t @ local -> 'b Seq.t
 val add_seq : ('a, 'b) t -> ('a * 'b) Seq.t -> unit
 val replace_seq : ('a, 'b) t -> ('a * 'b) Seq.t -> unit
 val of_seq : ('a * 'b) Seq.t -> ('a, 'b) t

@@ -27,12 +27,12 @@ external shift_right : int32 @ local -> int -> int32 = "%int32_asr"
 external shift_right_logical : int32 @ local -> int -> int32 = "%int32_lsr"
 external of_int : int -> int32 = "%int32_of_int"
 external to_int : int32 @ local -> int = "%int32_to_int"
-val unsigned_to_int : int32 -> int option
+val unsigned_to_int : int32 @ local -> int option
 external of_float : float @ local -> int32 = "%int32_of_float"
 external to_float : int32 @ local -> float = "%int32_to_float"
-val of_string : string -> int32
+val of_string : string @ local -> int32
 val of_string_opt : string -> int32 option
-val to_string : int32 -> string
+val to_string : int32 @ local -> string
 external bits_of_float : float @ local -> int32 = "%int32_bits_of_float"
 external float_of_bits : int32 @ local -> float = "%int32_float_of_bits"
 

@@ -34,9 +34,9 @@ external of_int32 : int32 @ local -> int64 = "%int64_of_int32"
 external to_int32 : int64 @ local -> int32 = "%int64_to_int32"
 external of_nativeint : nativeint @ local -> int64 = "%int64_of_nativeint"
 external to_nativeint : int64 @ local -> nativeint = "%int64_to_nativeint"
-val of_string : string -> int64
+val of_string : string @ local -> int64
 val of_string_opt : string -> int64 option
-val to_string : int64 -> string
+val to_string : int64 @ local -> string
 external bits_of_float : float @ local -> int64 = "%int64_bits_of_float"
 external float_of_bits : int64 @ local -> float = "%int64_float_of_bits"
 

@@ -1,6 +1,6 @@
 (* The signature that Digest's interface and implementation share. *)
 
-module type S = sig @@ portable
+module type S = sig
   type t = string
 
   val hash_length : int

@@ -310,7 +310,7 @@ let rec merge_distinct order rising left right acc =
   match (left, right) with
   | a :: left_rest, b :: right_rest ->
       let sign = order a b in
-      if sign = 0 then merge_distinct order rising left_rest right acc
+      if sign = 0 then merge_distinct order rising left_rest right_rest (a :: acc)
       else if goes_first rising sign then merge_distinct order rising left_rest right (a :: acc)
       else merge_distinct order rising left right_rest (b :: acc)
   | [], rest | rest, [] -> rev_append rest acc

@@ -33,9 +33,9 @@ external of_float : float @ local -> nativeint = "%nativeint_of_float"
 external to_float : nativeint @ local -> float = "%nativeint_to_float"
 external of_int32 : int32 @ local -> nativeint = "%nativeint_of_int32"
 external to_int32 : nativeint @ local -> int32 = "%nativeint_to_int32"
-val of_string : string -> nativeint
+val of_string : string @ local -> nativeint
 val of_string_opt : string -> nativeint option
-val to_string : nativeint -> string
+val to_string : nativeint @ local -> string
 
 type t = nativeint
 

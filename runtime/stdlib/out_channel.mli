@@ -17,20 +17,20 @@ type open_flag = Stdlib.open_flag =
 
 val stdout : t
 val stderr : t
-val open_bin : string -> t
-val open_text : string -> t
-val open_gen : open_flag list -> int -> string -> t
-val with_open_bin : string -> (t -> 'a) -> 'a
-val with_open_text : string -> (t -> 'a) -> 'a
-val with_open_gen : open_flag list -> int -> string -> (t -> 'a) -> 'a
+val open_bin : string @ local -> t
+val open_text : string @ local -> t
+val open_gen : open_flag list -> int -> string @ local -> t
+val with_open_bin : string @ local -> (t -> 'a) -> 'a
+val with_open_text : string @ local -> (t -> 'a) -> 'a
+val with_open_gen : open_flag list -> int -> string @ local -> (t -> 'a) -> 'a
 val close : t -> unit
 val close_noerr : t -> unit
 val output_char : t -> char -> unit
 val output_byte : t -> int -> unit
-val output_string : t -> string -> unit
-val output_bytes : t -> bytes -> unit
-val output : t -> bytes -> int -> int -> unit
-val output_substring : t -> string -> int -> int -> unit
+val output_string : t -> string @ local -> unit
+val output_bytes : t -> bytes @ local -> unit
+val output : t -> bytes @ local -> int -> int -> unit
+val output_substring : t -> string @ local -> int -> int -> unit
 val output_bigarray : t -> (_, Bigarray.int8_unsigned_elt, Bigarray.c_layout) Bigarray.Array1.t ->
   int -> int -> unit
 val flush : t -> unit
@@ -39,7 +39,7 @@ val seek : t -> int64 -> unit
 val pos : t -> int64
 val length : t -> int64
 val set_binary_mode : t -> bool -> unit
-val is_binary_mode : t -> bool
+val is_binary_mode : t @ local -> bool
 val set_buffered : t -> bool -> unit
 val is_buffered : t -> bool
 val isatty : t -> bool

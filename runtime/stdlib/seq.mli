@@ -8,22 +8,22 @@ and +'a node = | Nil | Cons of 'a * 'a t
 val is_empty : 'a t -> bool
 val uncons : 'a t -> ('a * 'a t) option
 val length : 'a t -> int
-val iter : ('a -> unit) -> 'a t -> unit
-val fold_left : ('acc -> 'a -> 'acc) -> 'acc -> 'a t -> 'acc
-val iteri : (int -> 'a -> unit) -> 'a t -> unit
-val fold_lefti : ('acc -> int -> 'a -> 'acc) -> 'acc -> 'a t -> 'acc
-val for_all : ('a -> bool) -> 'a t -> bool
-val exists : ('a -> bool) -> 'a t -> bool
-val find : ('a -> bool) -> 'a t -> 'a option
-val find_index : ('a -> bool) -> 'a t -> int option
-val find_map : ('a -> 'b option) -> 'a t -> 'b option
-val find_mapi : (int -> 'a -> 'b option) -> 'a t -> 'b option
-val iter2 : ('a -> 'b -> unit) -> 'a t -> 'b t -> unit
-val fold_left2 : ('acc -> 'a -> 'b -> 'acc) -> 'acc -> 'a t -> 'b t -> 'acc
-val for_all2 : ('a -> 'b -> bool) -> 'a t -> 'b t -> bool
-val exists2 : ('a -> 'b -> bool) -> 'a t -> 'b t -> bool
-val equal : ('a -> 'b -> bool) -> 'a t -> 'b t -> bool
-val compare : ('a -> 'b -> int) -> 'a t -> 'b t -> int
+val iter : ('a -> unit) @ local -> 'a t -> unit
+val fold_left : ('acc -> 'a -> 'acc) @ local -> 'acc -> 'a t -> 'acc
+val iteri : (int -> 'a -> unit) @ local -> 'a t -> unit
+val fold_lefti : ('acc -> int -> 'a -> 'acc) @ local -> 'acc -> 'a t -> 'acc
+val for_all : ('a -> bool) @ local -> 'a t -> bool
+val exists : ('a -> bool) @ local -> 'a t -> bool
+val find : ('a -> bool) @ local -> 'a t -> 'a option
+val find_index : ('a -> bool) @ local -> 'a t -> int option
+val find_map : ('a -> 'b option) @ local -> 'a t -> 'b option
+val find_mapi : (int -> 'a -> 'b option) @ local -> 'a t -> 'b option
+val iter2 : ('a -> 'b -> unit) @ local -> 'a t -> 'b t -> unit
+val fold_left2 : ('acc -> 'a -> 'b -> 'acc) @ local -> 'acc -> 'a t -> 'b t -> 'acc
+val for_all2 : ('a -> 'b -> bool) @ local -> 'a t -> 'b t -> bool
+val exists2 : ('a -> 'b -> bool) @ local -> 'a t -> 'b t -> bool
+val equal : ('a -> 'b -> bool) @ local -> 'a t -> 'b t -> bool
+val compare : ('a -> 'b -> int) @ local -> 'a t -> 'b t -> int
 val empty : 'a t
 val return : 'a -> 'a t
 val cons : 'a -> 'a t -> 'a t

@@ -121,12 +121,12 @@ external mod_float : float @ local -> float @ local -> float = "caml_fmod_float"
   [@@unboxed] [@@noalloc]
 external frexp : float @ local -> float * int = "caml_frexp_float"
 external modf : float @ local -> float * float = "caml_modf_float"
-external ldexp : (float[@unboxed]) -> (int[@untagged]) -> (float[@unboxed])
+external ldexp : (float[@unboxed]) @ local -> (int[@untagged]) -> (float[@unboxed])
   = "caml_ldexp_float" "caml_ldexp_float_unboxed" [@@noalloc]
 
 type fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
 
-external classify_float : (float[@unboxed]) -> fpclass
+external classify_float : (float[@unboxed]) @ local -> fpclass
   = "caml_classify_float" "caml_classify_float_unboxed" [@@noalloc]
 external float_of_bits : int64 -> float = "%int64_float_of_bits"
 

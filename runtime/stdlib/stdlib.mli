@@ -71,35 +71,35 @@ external ( +. ) : float @ local -> float @ local -> float = "%addfloat"
 external ( -. ) : float @ local -> float @ local -> float = "%subfloat"
 external ( *. ) : float @ local -> float @ local -> float = "%mulfloat"
 external ( /. ) : float @ local -> float @ local -> float = "%divfloat"
-val ( ** ) : float -> float -> float
-val sqrt : float -> float
-val exp : float -> float
-val log : float -> float
-val log10 : float -> float
-val expm1 : float -> float
-val log1p : float -> float
-val cos : float -> float
-val sin : float -> float
-val tan : float -> float
-val acos : float -> float
-val asin : float -> float
-val atan : float -> float
-val atan2 : float -> float -> float
-val hypot : float -> float -> float
-val cosh : float -> float
-val sinh : float -> float
-val tanh : float -> float
-val acosh : float -> float
-val asinh : float -> float
-val atanh : float -> float
-val ceil : float -> float
-val floor : float -> float
+val ( ** ) : float @ local -> float @ local -> float
+val sqrt : float @ local -> float
+val exp : float @ local -> float
+val log : float @ local -> float
+val log10 : float @ local -> float
+val expm1 : float @ local -> float
+val log1p : float @ local -> float
+val cos : float @ local -> float
+val sin : float @ local -> float
+val tan : float @ local -> float
+val acos : float @ local -> float
+val asin : float @ local -> float
+val atan : float @ local -> float
+val atan2 : float @ local -> float @ local -> float
+val hypot : float @ local -> float @ local -> float
+val cosh : float @ local -> float
+val sinh : float @ local -> float
+val tanh : float @ local -> float
+val acosh : float @ local -> float
+val asinh : float @ local -> float
+val atanh : float @ local -> float
+val ceil : float @ local -> float
+val floor : float @ local -> float
 external abs_float : float @ local -> float = "%absfloat"
-val copysign : float -> float -> float
-val mod_float : float -> float -> float
-val frexp : float -> float * int
-val ldexp : float -> int -> float
-val modf : float -> float * float
+val copysign : float @ local -> float @ local -> float
+val mod_float : float @ local -> float @ local -> float
+val frexp : float @ local -> float * int
+val ldexp : float @ local -> int -> float
+val modf : float @ local -> float * float
 external float : int -> float = "%floatofint"
 external float_of_int : int -> float = "%floatofint"
 external truncate : float @ local -> int = "%intoffloat"
@@ -113,20 +113,20 @@ val epsilon_float : float
 
 type fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
 
-val classify_float : float -> fpclass
-val ( ^ ) : string -> string -> string
+val classify_float : float @ local -> fpclass
+val ( ^ ) : string @ local -> string @ local -> string
 external int_of_char : char -> int = "%identity"
 val char_of_int : int -> char
 external ignore : ('a[@local_opt]) -> unit = "%ignore"
 val string_of_bool : bool -> string
-val bool_of_string_opt : string -> bool option
-val bool_of_string : string -> bool
+val bool_of_string_opt : string @ local -> bool option
+val bool_of_string : string @ local -> bool
 val string_of_int : int -> string
-val int_of_string_opt : string -> int option
-val int_of_string : string -> int
-val string_of_float : float -> string
-val float_of_string_opt : string -> float option
-val float_of_string : string -> float
+val int_of_string_opt : string @ local -> int option
+val int_of_string : string @ local -> int
+val string_of_float : float @ local -> string
+val float_of_string_opt : string @ local -> float option
+val float_of_string : string @ local -> float
 external fst : ('a * 'b[@local_opt]) -> ('a[@local_opt]) = "%field0"
 external snd : ('a * 'b[@local_opt]) -> ('b[@local_opt]) = "%field1"
 val ( @ ) : 'a list -> 'a list -> 'a list
@@ -138,18 +138,18 @@ val stdin : in_channel
 val stdout : out_channel
 val stderr : out_channel
 val print_char : char -> unit
-val print_string : string -> unit
-val print_bytes : bytes -> unit
+val print_string : string @ local -> unit
+val print_bytes : bytes @ local -> unit
 val print_int : int -> unit
-val print_float : float -> unit
-val print_endline : string -> unit
+val print_float : float @ local -> unit
+val print_endline : string @ local -> unit
 val print_newline : unit -> unit
 val prerr_char : char -> unit
-val prerr_string : string -> unit
-val prerr_bytes : bytes -> unit
+val prerr_string : string @ local -> unit
+val prerr_bytes : bytes @ local -> unit
 val prerr_int : int -> unit
-val prerr_float : float -> unit
-val prerr_endline : string -> unit
+val prerr_float : float @ local -> unit
+val prerr_endline : string @ local -> unit
 val prerr_newline : unit -> unit
 val read_line : unit -> string
 val read_int_opt : unit -> int option
@@ -168,16 +168,16 @@ type open_flag =
   | Open_text
   | Open_nonblock
 
-val open_out : string -> out_channel
-val open_out_bin : string -> out_channel
-val open_out_gen : open_flag list -> int -> string -> out_channel
+val open_out : string @ local -> out_channel
+val open_out_bin : string @ local -> out_channel
+val open_out_gen : open_flag list -> int -> string @ local -> out_channel
 val flush : out_channel -> unit
 val flush_all : unit -> unit
 val output_char : out_channel -> char -> unit
-val output_string : out_channel -> string -> unit
-val output_bytes : out_channel -> bytes -> unit
-val output : out_channel -> bytes -> int -> int -> unit
-val output_substring : out_channel -> string -> int -> int -> unit
+val output_string : out_channel -> string @ local -> unit
+val output_bytes : out_channel -> bytes @ local -> unit
+val output : out_channel -> bytes @ local -> int -> int -> unit
+val output_substring : out_channel -> string @ local -> int -> int -> unit
 val output_byte : out_channel -> int -> unit
 val output_binary_int : out_channel -> int -> unit
 val output_value : out_channel -> 'a -> unit
@@ -187,13 +187,13 @@ val out_channel_length : out_channel -> int
 val close_out : out_channel -> unit
 val close_out_noerr : out_channel -> unit
 val set_binary_mode_out : out_channel -> bool -> unit
-val open_in : string -> in_channel
-val open_in_bin : string -> in_channel
-val open_in_gen : open_flag list -> int -> string -> in_channel
+val open_in : string @ local -> in_channel
+val open_in_bin : string @ local -> in_channel
+val open_in_gen : open_flag list -> int -> string @ local -> in_channel
 val input_char : in_channel -> char
 val input_line : in_channel -> string
-val input : in_channel -> bytes -> int -> int -> int
-val really_input : in_channel -> bytes -> int -> int -> unit
+val input : in_channel -> bytes @ local -> int -> int -> int
+val really_input : in_channel -> bytes @ local -> int -> int -> unit
 val really_input_string : in_channel -> int -> string
 val input_byte : in_channel -> int
 val input_binary_int : in_channel -> int
@@ -235,7 +235,7 @@ val ( ^^ ) : ('a, 'b, 'c, 'd, 'e, 'f) format6 -> ('f, 'b, 'c, 'e, 'g, 'h) format
 val exit : int -> 'a
 val at_exit : (unit -> unit) -> unit
 val valid_float_lexem : string -> string
-val unsafe_really_input : in_channel -> bytes -> int -> int -> unit
+val unsafe_really_input : in_channel -> bytes @ local -> int -> int -> unit
 val do_at_exit : unit -> unit
 
 (** For the compiler and the other units of the library. *)

@@ -5,70 +5,70 @@
 type t = string
 
 val make : int -> char -> string
-val init : int -> (int -> char) -> string
+val init : int -> (int -> char) @ local -> string
 val empty : string
 external length : (string[@local_opt]) -> int = "%string_length"
 external get : (string[@local_opt]) -> int -> char = "%string_safe_get"
-val of_bytes : bytes -> string
-val to_bytes : string -> bytes
-val blit : string -> int -> bytes -> int -> int -> unit
-val concat : string -> string list -> string
-val cat : string -> string -> string
-val equal : t -> t -> bool
-val compare : t -> t -> int
-val starts_with : prefix:string -> string -> bool
-val ends_with : suffix:string -> string -> bool
-val contains_from : string -> int -> char -> bool
-val rcontains_from : string -> int -> char -> bool
-val contains : string -> char -> bool
-val sub : string -> int -> int -> string
-val split_on_char : char -> string -> string list
-val map : (char -> char) -> string -> string
-val mapi : (int -> char -> char) -> string -> string
-val fold_left : ('acc -> char -> 'acc) -> 'acc -> string -> 'acc
-val fold_right : (char -> 'acc -> 'acc) -> string -> 'acc -> 'acc
-val for_all : (char -> bool) -> string -> bool
-val exists : (char -> bool) -> string -> bool
+val of_bytes : bytes @ local shared -> string
+val to_bytes : string @ local -> bytes
+val blit : string @ local -> int -> bytes @ local -> int -> int -> unit
+val concat : string @ local -> string list @ local -> string
+val cat : string @ local -> string @ local -> string
+val equal : t @ local -> t @ local -> bool
+val compare : t @ local -> t @ local -> int
+val starts_with : prefix:string @ local -> string @ local -> bool
+val ends_with : suffix:string @ local -> string @ local -> bool
+val contains_from : string @ local -> int -> char -> bool
+val rcontains_from : string @ local -> int -> char -> bool
+val contains : string @ local -> char -> bool
+val sub : string @ local -> int -> int -> string
+val split_on_char : char -> string @ local -> string list
+val map : (char -> char) @ local -> string @ local -> string
+val mapi : (int -> char -> char) @ local -> string @ local -> string
+val fold_left : ('acc -> char -> 'acc) @ local -> 'acc -> string @ local -> 'acc
+val fold_right : (char -> 'acc -> 'acc) @ local -> string @ local -> 'acc -> 'acc
+val for_all : (char -> bool) @ local -> string @ local -> bool
+val exists : (char -> bool) @ local -> string @ local -> bool
 val trim : string -> string
 val escaped : string -> string
-val uppercase_ascii : string -> string
-val lowercase_ascii : string -> string
-val capitalize_ascii : string -> string
-val uncapitalize_ascii : string -> string
-val iter : (char -> unit) -> string -> unit
-val iteri : (int -> char -> unit) -> string -> unit
-val index_from : string -> int -> char -> int
-val index_from_opt : string -> int -> char -> int option
-val rindex_from : string -> int -> char -> int
-val rindex_from_opt : string -> int -> char -> int option
-val index : string -> char -> int
-val index_opt : string -> char -> int option
-val rindex : string -> char -> int
-val rindex_opt : string -> char -> int option
+val uppercase_ascii : string @ local -> string
+val lowercase_ascii : string @ local -> string
+val capitalize_ascii : string @ local -> string
+val uncapitalize_ascii : string @ local -> string
+val iter : (char -> unit) @ local -> string @ local -> unit
+val iteri : (int -> char -> unit) @ local -> string @ local -> unit
+val index_from : string @ local -> int -> char -> int
+val index_from_opt : string @ local -> int -> char -> int option
+val rindex_from : string @ local -> int -> char -> int
+val rindex_from_opt : string @ local -> int -> char -> int option
+val index : string @ local -> char -> int
+val index_opt : string @ local -> char -> int option
+val rindex : string @ local -> char -> int
+val rindex_opt : string @ local -> char -> int option
 val to_seq : t -> char Seq.t
 val to_seqi : t -> (int * char) Seq.t
 val of_seq : char Seq.t -> t
-val get_utf_8_uchar : t -> int -> Uchar.utf_decode
-val is_valid_utf_8 : t -> bool
-val get_utf_16be_uchar : t -> int -> Uchar.utf_decode
-val is_valid_utf_16be : t -> bool
-val get_utf_16le_uchar : t -> int -> Uchar.utf_decode
-val is_valid_utf_16le : t -> bool
-val get_uint8 : string -> int -> int
-val get_int8 : string -> int -> int
-val get_uint16_ne : string -> int -> int
-val get_uint16_be : string -> int -> int
-val get_uint16_le : string -> int -> int
-val get_int16_ne : string -> int -> int
-val get_int16_be : string -> int -> int
-val get_int16_le : string -> int -> int
-val get_int32_ne : string -> int -> int32
+val get_utf_8_uchar : t @ local -> int -> Uchar.utf_decode
+val is_valid_utf_8 : t @ local -> bool
+val get_utf_16be_uchar : t @ local -> int -> Uchar.utf_decode
+val is_valid_utf_16be : t @ local -> bool
+val get_utf_16le_uchar : t @ local -> int -> Uchar.utf_decode
+val is_valid_utf_16le : t @ local -> bool
+val get_uint8 : string @ local -> int -> int
+val get_int8 : string @ local -> int -> int
+val get_uint16_ne : string @ local -> int -> int
+val get_uint16_be : string @ local -> int -> int
+val get_uint16_le : string @ local -> int -> int
+val get_int16_ne : string @ local -> int -> int
+val get_int16_be : string @ local -> int -> int
+val get_int16_le : string @ local -> int -> int
+val get_int32_ne : string @ local -> int -> int32
 val hash : t -> int
 val seeded_hash : int -> t -> int
-val get_int32_be : string -> int -> int32
-val get_int32_le : string -> int -> int32
-val get_int64_ne : string -> int -> int64
-val get_int64_be : string -> int -> int64
-val get_int64_le : string -> int -> int64
+val get_int32_be : string @ local -> int -> int32
+val get_int32_le : string @ local -> int -> int32
+val get_int64_ne : string @ local -> int -> int64
+val get_int64_be : string @ local -> int -> int64
+val get_int64_le : string @ local -> int -> int64
 external unsafe_get : (string[@local_opt]) -> int -> char = "%string_unsafe_get"
-val unsafe_blit : string -> int -> bytes -> int -> int -> unit
+val unsafe_blit : string @ local -> int -> bytes @ local -> int -> int -> unit

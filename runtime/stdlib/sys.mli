@@ -4,20 +4,20 @@
 
 external argv : string array = "%sys_argv"
 val executable_name : string
-val file_exists : string -> bool
-val is_directory : string -> bool
-val is_regular_file : string -> bool
-val remove : string -> unit
-val rename : string -> string -> unit
-val getenv : string -> string
-val getenv_opt : string -> string option
-val command : string -> int
+val file_exists : string @ local -> bool
+val is_directory : string @ local -> bool
+val is_regular_file : string @ local -> bool
+val remove : string @ local -> unit
+val rename : string @ local -> string @ local -> unit
+val getenv : string @ local -> string
+val getenv_opt : string @ local -> string option
+val command : string @ local -> int
 val time : unit -> float
-val chdir : string -> unit
-val mkdir : string -> int -> unit
-val rmdir : string -> unit
+val chdir : string @ local -> unit
+val mkdir : string @ local -> int -> unit
+val rmdir : string @ local -> unit
 val getcwd : unit -> string
-val readdir : string -> string array
+val readdir : string @ local -> string array
 val interactive : bool ref
 val os_type : string
 

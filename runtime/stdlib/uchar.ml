@@ -14,7 +14,7 @@ let to_int code = code
 
 let of_int code =
   if is_valid code then code
-  else invalid_arg (format_int "%X" code ^ " is not an Unicode scalar value")
+  else invalid_arg (format_int "%X" code ^ " is not a Unicode scalar value")
 
 let succ code =
   if code = max then invalid_arg "U+10FFFF has no successor"
