@@ -8,12 +8,16 @@
 #include "gc/verify.h"
 #include "sched/world.h"
 
-// A thread's nursery starts at a size that stays in cache, and doubles while much of it survives.
+// Fresh memory is costly to touch and does not fit in cache, so both spaces start small, and grow
+// only after the work that growth would save has cost more than that.
 #define MIN_NURSERY_BYTES MEGABYTES(4)
 #define MAX_NURSERY_BYTES MEGABYTES(32)
-enum { GROW_ABOVE_ONE_IN = 32, SHRINK_BELOW_ONE_IN = 256 };
+enum { GROW_ABOVE_ONE_IN = 32, SHRINK_BELOW_ONE_IN = 256, PROMOTED_PER_DOUBLING = 4 };
 
-#define MIN_MAJOR_ALLOWANCE MEGABYTES(24)
+// However little is alive, the old space may grow by this share of all that it has ever taken.
+#define MIN_BASE_ALLOWANCE MEGABYTES(4)
+#define MAX_BASE_ALLOWANCE MEGABYTES(32)
+enum { TURNOVER_PER_ALLOWANCE = 16 };
 
 // Stress mode spaces its collections and checks in proportion to the heap's size.
 #define STRESS_NURSERY_BYTES KILOBYTES(16)
@@ -24,6 +28,8 @@ CollectorTotals oxrt_collector_totals;
 
 static struct {
     size_t chosen_nursery_bytes;
+    size_t surviving_bytes; // Promoted at a high rate since the nursery last grew.
+    size_t turnover_bytes;  // Made old before the last major collection.
     size_t root_bytes;
     atomic_size_t outside_bytes; // Taken since the last major collection.
     size_t unchecked_bytes;      // Allocated since the verifier last ran.
@@ -33,7 +39,9 @@ static struct {
 size_t oxrt_major_allowance(void) {
     size_t traced_bytes = oxrt_old_usage().live_bytes + policy.root_bytes;
     if (oxrt_settings.stress) return STRESS_MAJOR_ALLOWANCE + traced_bytes / 2;
-    return larger(MIN_MAJOR_ALLOWANCE, traced_bytes / 100 * oxrt_settings.space_overhead);
+    size_t base = smaller(MIN_BASE_ALLOWANCE + policy.turnover_bytes / TURNOVER_PER_ALLOWANCE,
+                          MAX_BASE_ALLOWANCE);
+    return larger(base, traced_bytes / 100 * oxrt_settings.space_overhead);
 }
 
 static bool major_is_due(size_t wanted_bytes) {
@@ -49,10 +57,14 @@ static size_t old_bytes_in_use(void) {
 static void adapt_nursery(size_t allocated_bytes, size_t promoted_bytes) {
     size_t *chosen = &policy.chosen_nursery_bytes;
     if (allocated_bytes < *chosen) return; // A collection that came early tells little.
-    if (promoted_bytes > allocated_bytes / GROW_ABOVE_ONE_IN)
+    if (promoted_bytes > allocated_bytes / GROW_ABOVE_ONE_IN) {
+        policy.surviving_bytes += promoted_bytes;
+        if (policy.surviving_bytes < *chosen * PROMOTED_PER_DOUBLING) return;
+        policy.surviving_bytes = 0;
         *chosen = smaller(*chosen * 2, MAX_NURSERY_BYTES);
-    else if (promoted_bytes < allocated_bytes / SHRINK_BELOW_ONE_IN)
+    } else if (promoted_bytes < allocated_bytes / SHRINK_BELOW_ONE_IN) {
         *chosen = larger(*chosen / 2, MIN_NURSERY_BYTES);
+    }
 }
 
 // The budget is never less than the roots, or deep recursion would take quadratic time.
@@ -97,6 +109,7 @@ static size_t collect_minor(void) {
 }
 
 static void collect_major(bool shrink) {
+    policy.turnover_bytes += oxrt_old_usage().claimed_bytes + policy.outside_bytes;
     oxrt_major_collect();
     policy.outside_bytes = 0;
     oxrt_pages_gather_free(shrink ? 0 : 2 * oxrt_major_allowance() + MAX_NURSERY_BYTES);
