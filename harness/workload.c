@@ -40,7 +40,8 @@ static bool takes_size(const Workload *workload) {
 static void apply_options(Workload *workload, const Options *options) {
     if (options->program_arguments.count) {
         workload->args = options->program_arguments;
-        workload->expected = NULL;
+        // What the manifest says of the answer and the amount of work was for its own arguments.
+        workload->expected = workload->unit = NULL;
         if (!takes_size(workload)) workload->sizes = (Numbers){0};
     }
     if (options->sizes.count) workload->sizes = options->sizes;

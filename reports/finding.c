@@ -50,7 +50,7 @@ static const char *name_cause(Group group, const Row *best, const Row *baseline)
         string_ends_with(baseline->variant, "heap") && string_ends_with(best->variant, "stack");
     if (unboxes && places) {
         double enough = MOST * heap_saving(best, baseline);
-        bool is_saved = enough > 0;
+        bool is_saved = enough > NOTABLE * baseline->metrics[METRIC_HEAP_BYTES];
         if (is_saved && heap_saving(group_variant(group, "unboxed-heap"), baseline) >= enough)
             return "Unboxing";
         if (is_saved && heap_saving(group_variant(group, "boxed-stack"), baseline) >= enough)
@@ -93,7 +93,7 @@ static const char *describe_counts(Arena *arena, Group group, const Row *best,
     if (changes.added.count)
         STRINGS_ADD(arena, &clauses,
                     arena_printf(arena, "added %s", strings_join(arena, changes.added, " and ")));
-    if (!clauses.count) return "found nothing to remove";
+    if (!clauses.count) return "found little to remove";
     const char *per =
         isnan(group_units(group)) ? "" : arena_printf(arena, " per %s", group.study->unit);
     return arena_printf(arena, "%s%s", strings_join(arena, clauses, " but "), per);

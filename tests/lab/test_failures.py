@@ -52,6 +52,12 @@ class Failures(LabCase):
         self.assertEqual(row["detail"], 'line 1 is "41", but other variants print "42"')
         self.assertNotIn("counters", row)
 
+    def test_a_setting_has_its_own_variables(self) -> None:
+        self.sweep("boxed-heap: echo $SHARED $OWN\n", "--variants=boxed-heap", "--env=SHARED=a",
+                   "--with=other=OWN=b", status=1)
+        self.assertEqual(self.rows()["boxed-heap"]["detail"],
+                         'line 1 is "a b", but other variants print "a"')
+
     def test_the_expected_answer_overrules_agreement(self) -> None:
         self.write("w/workload.yaml", "run: [echo, '41']\nexpected: answer.txt\n")
         self.write("w/answer.txt", "42\n")

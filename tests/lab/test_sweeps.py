@@ -83,14 +83,15 @@ class Sweeps(LabCase):
         self.assertLess(heap["boxed-stack"], heap["boxed-heap"] / 2)
 
     def test_a_bare_file_runs_with_its_arguments_and_modules(self) -> None:
-        self.write("my code/count.ml", "let[@inline never] upto n = List.init n Fun.id")
-        self.write("my code/it's.ml", "let () = print_int (List.length (Count.upto "
+        self.write("my code/count.ml", "let[@inline never] upto n = Array.init n Fun.id")
+        self.write("my code/it's.ml", "let () = print_int (Array.length (Count.upto "
                    "(int_of_string Sys.argv.(1))))")
         self.oxlab("sweep", "my code/it's.ml", "--variants=boxed-heap", "--sizes=1000,101000",
-                   "--with=small=OXRT_STRESS=1 -O0", *HASTY, "--", "{size}")
-        small, _, large, stressed = self.results()["results"]
-        self.assertEqual(large["heap_bytes"] - small["heap_bytes"], 24 * 100_000)
-        self.assertGreater(stressed["minor_collections"], large["minor_collections"])
+                   "--with=slow=-O0", *HASTY, "--", "{size}")
+        small, _, large, unoptimised = self.results()["results"]
+        self.assertEqual(large["heap_bytes"] - small["heap_bytes"], 8 * 100_000)
+        self.assertEqual(unoptimised["toolchain"], "slow")
+        self.assertIn(" -O0 ", self.results()["workloads"][0]["builds"][1]["command"])
         self.assertEqual(list(self.results()["workloads"][0]["sources"]), ["count.ml", "it's.ml"])
         self.assertEqual(sorted(os.listdir(self.folder / "my code")), ["count.ml", "it's.ml"])
 
