@@ -118,11 +118,10 @@ static IrValue *lower_partial(Frame *frame, const Expr *expr) {
     return apply_given(frame, &partial, function, NO_VALUES, 0, true);
 }
 
-static void lower_primitive_call(Frame *frame, const Expr *expr, const Primitive *primitive,
-                                 Destination to) {
-    uint32_t arity = primitive->parameters.count, count = expr->apply.arguments.count;
-    PrimitiveCall call = {frame, primitive, lower_arguments(frame, &expr->apply),
-                          .span = expr->span};
+static void lower_primitive_call(Frame *frame, const Expr *expr, Destination to) {
+    const ValueDecl *decl = expr->apply.function->variable.decl;
+    uint32_t arity = decl->primitive->parameters.count, count = expr->apply.arguments.count;
+    PrimitiveCall call = {frame, decl, lower_arguments(frame, &expr->apply), .span = expr->span};
     call.result =
         repr_of(frame->lowerer, expr->env, expr->apply.arguments.items[arity - 1].arrow->result);
     call.place = region_place(frame, expr);
@@ -160,11 +159,10 @@ const Expr *lower_apply(Frame *frame, const Expr *expr, Destination to) {
     Connective connective = connective_of(frame, expr);
     if (connective == CONNECTIVE_AND || connective == CONNECTIVE_OR)
         return lower_connective(frame, expr, connective, to);
-    const Primitive *primitive = saturated_primitive(&expr->apply);
     bool omits = false;
     FOR_EACH (argument, expr->apply.arguments) omits |= !argument.value;
-    if (primitive)
-        lower_primitive_call(frame, expr, primitive, to);
+    if (saturated_primitive(&expr->apply))
+        lower_primitive_call(frame, expr, to);
     else if (omits)
         deliver(frame, to, IR_LIST(lower_partial(frame, expr)));
     else
@@ -172,10 +170,10 @@ const Expr *lower_apply(Frame *frame, const Expr *expr, Destination to) {
     return NULL;
 }
 
-IrValues primitive_as_value(Frame *frame, const Primitive *primitive, const Env *env, Type *type) {
+IrValues primitive_as_value(Frame *frame, const ValueDecl *decl, const Env *env, Type *type) {
     Lowerer *lowerer = frame->lowerer;
     Span span = frame->b.span;
-    uint32_t arity = primitive->parameters.count;
+    uint32_t arity = decl->primitive->parameters.count;
     Frame *inner = arity ? frame_nested(frame, "fun", span) : frame;
     Operand *operands = NEW_ARRAY(lowerer->arena, Operand, arity);
     for (uint32_t i = 0; i < arity; i++) {
@@ -184,7 +182,7 @@ IrValues primitive_as_value(Frame *frame, const Primitive *primitive, const Env 
         operands[i] = (Operand){words, env, arrow->parameter};
         type = arrow->result;
     }
-    PrimitiveCall call = {inner, primitive, operands, repr_of(lowerer, env, type), .span = span};
+    PrimitiveCall call = {inner, decl, operands, repr_of(lowerer, env, type), .span = span};
     if (!arity) return primitive_apply(&call);
     call.is_tail = true;
     frame_set_results(inner, call.result->words);

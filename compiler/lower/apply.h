@@ -15,4 +15,4 @@ void call_into(Frame *frame, const Expr *expr, IrValue *function, IrValues argum
 Connective connective_of(const Frame *frame, const Expr *expr);
 
 // A closure that does what the primitive does at this type.
-IrValues primitive_as_value(Frame *frame, const Primitive *primitive, const Env *env, Type *type);
+IrValues primitive_as_value(Frame *frame, const ValueDecl *decl, const Env *env, Type *type);

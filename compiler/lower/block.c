@@ -1,4 +1,5 @@
 #include "lower/block.h"
+#include "lower/exposure.h"
 #include "oxrt/abi.h"
 
 static const IrForm *form_of_types(Lowerer *lowerer, uint8_t tag, bool is_mutable, IrTypes types) {
@@ -31,13 +32,15 @@ static BlockPlan *plan_new(Lowerer *lowerer, const Env *env, RecordForm kind,
                            const ConstructorDecl *constructor, FieldDecls fields) {
     BlockPlan *plan = NEW(lowerer->arena, BlockPlan);
     plan->kind = kind;
+    plan->is_flat = kind == RECORD_BOXED && exposure_covers(lowerer, env, fields);
     IrTypes words = {0};
     if (constructor && constructor->form == CONSTRUCTOR_EXTENSION)
         VEC_PUSH(lowerer->arena, &words, IR_ANY);
     FOR_EACH (field, fields) {
         const Repr *repr = repr_of(lowerer, env, field->type);
         VEC_PUSH(lowerer->arena, &plan->fields, (FieldPlan){repr, words.count, field->is_mutable});
-        FOR_EACH (type, repr->words)
+        IrTypes own = plan->is_flat ? repr->flat : repr->words;
+        FOR_EACH (type, own)
             VEC_PUSH(lowerer->arena, &words, kind == RECORD_FLOAT ? IR_RAW(IR_F64) : type);
     }
     bool is_tuple = kind == RECORD_PRODUCT && lowerer->options.boxed;
@@ -73,15 +76,23 @@ const BlockPlan *plan_of_constructor(Lowerer *lowerer, const Env *env,
     return plan;
 }
 
-static IrValue *as_stored(Frame *frame, const BlockPlan *plan, IrValue *word) {
-    return plan->kind == RECORD_FLOAT ? ir_unbox(&frame->b, SHAPE_FLOAT, word) : word;
+static IrValues as_stored(Frame *frame, const BlockPlan *plan, FieldPlan field, IrValues words) {
+    if (plan->kind == RECORD_FLOAT)
+        return one_value(frame, ir_unbox(&frame->b, SHAPE_FLOAT, words.items[0]));
+    return plan->is_flat ? repr_flatten(frame, field.repr, words) : words;
 }
 
 IrValues block_new(Frame *frame, const BlockPlan *plan, IrPlace place, IrValues words) {
     if (plan->kind == RECORD_TRANSPARENT) return words;
     if (plan->kind == RECORD_PRODUCT) return product_new(frame, words);
-    IrValues fields = ir_values_copy(frame->b.program, words);
-    FOR_INDEX (i, fields) fields.items[i] = as_stored(frame, plan, fields.items[i]);
+    uint32_t start = plan->fields.items[0].offset;
+    IrValues fields = ir_values_slice(words, 0, start);
+    FOR_EACH (field, plan->fields) {
+        uint32_t end = start + field.repr->words.count;
+        values_append(frame, &fields,
+                      as_stored(frame, plan, field, ir_values_slice(words, start, end)));
+        start = end;
+    }
     return one_value(frame, ir_alloc(&frame->b, plan->form, place, fields));
 }
 
@@ -101,6 +112,9 @@ IrValues block_get(Frame *frame, const BlockPlan *plan, IrValues block, uint32_t
     FieldPlan field = plan->fields.items[index];
     if (plan->kind == RECORD_TRANSPARENT) return block;
     if (!plan->form) return ir_values_slice(block, field.offset, field.offset + repr->words.count);
+    if (plan->is_flat)
+        return repr_unflatten(frame, repr,
+                              load_words(frame, block.items[0], plan->form, field, repr->flat));
     if (plan->kind != RECORD_FLOAT)
         return load_words(frame, block.items[0], plan->form, field, repr->words);
     IrValues raw =
@@ -110,10 +124,10 @@ IrValues block_get(Frame *frame, const BlockPlan *plan, IrValues block, uint32_t
 
 void block_set(Frame *frame, const BlockPlan *plan, IrValue *block, uint32_t index,
                IrValues words) {
-    FOR_INDEX (i, words) {
-        IrValue *word = as_stored(frame, plan, words.items[i]);
-        ir_set_field(&frame->b, block, plan->form, plan->fields.items[index].offset + i, word);
-    }
+    FieldPlan field = plan->fields.items[index];
+    IrValues stored = as_stored(frame, plan, field, words);
+    FOR_INDEX (i, stored)
+        ir_set_field(&frame->b, block, plan->form, field.offset + i, stored.items[i]);
 }
 
 IrValue *cell_new(Frame *frame, IrValues words) {

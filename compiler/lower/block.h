@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     RecordForm kind;    // Never RECORD_INLINE. RECORD_BOXED has the constructor's tag, if any.
     const IrForm *form; // NULL unless there is a block.
+    bool is_flat;       // It has the flat words of its fields, although this is the boxed variant.
     VEC(FieldPlan) fields;
 } BlockPlan;
 

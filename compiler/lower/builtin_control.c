@@ -100,6 +100,6 @@ static IrValue *location_part(Frame *frame, LocationPart part, Span span) {
 // `number` is the LocationPart. Given an argument, it returns the two as a pair.
 IrValues expand_location(PrimitiveCall *call) {
     IrValue *location = location_part(call->frame, call->builtin->number, call->span);
-    if (!call->primitive->parameters.count) return give(call, location);
+    if (!call->decl->primitive->parameters.count) return give(call, location);
     return give(call, alloc_tuple(call->frame, IR_LIST(location, operand_value(call, 0))));
 }

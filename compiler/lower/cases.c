@@ -9,7 +9,8 @@
 // Even a total match can fail if a guard or another thread changes its subject between two tests.
 static void fail_match(Frame *frame, Clauses clauses, bool is_partial, Span span) {
     if (!frame_is_reachable(frame)) return;
-    FOR_EACH (clause, clauses) is_partial |= pattern_contains(clause.pattern, pattern_sees_state);
+    FOR_EACH (clause, clauses)
+        is_partial |= pattern_contains(frame->lowerer->ck, clause.pattern, pattern_sees_state);
     if (is_partial) raise_located(frame, "Match_failure", span);
     ir_unreachable(&frame->b);
 }

@@ -12,7 +12,7 @@
 static IrValues read_variable(Frame *frame, const Expr *expr) {
     const ValueDecl *decl = expr->variable.decl;
     const Path *path = expr->variable.path;
-    if (decl->primitive) return primitive_as_value(frame, decl->primitive, expr->env, expr->type);
+    if (decl->primitive) return primitive_as_value(frame, decl, expr->env, expr->type);
     if (path->kind != PATH_IDENT)
         return lower_value_path(frame, expr->env, path, repr_of_expr(frame, expr));
     IrValues words = local_read(frame, local_of(frame, path->ident));

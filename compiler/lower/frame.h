@@ -24,6 +24,7 @@ typedef struct {
     Map plans;    // From a record's or constructor's declaration to its BlockPlan.
     Map builtins; // From a primitive's name to its Builtin.
     Map patched;  // From the stand-in of a recursive value to the value that it was filled from.
+    Map *exposed; // See exposure.h.
     const Repr *value_reprs[SHAPE_OTHER + 1];
 } Lowerer;
 

@@ -25,13 +25,13 @@ static IrZeroAlloc zero_alloc_of(AstAttributes attributes) {
 }
 
 // `fun x -> fun y -> e` is `fun x y -> e` if nobody can tell when `x` is matched.
-static bool merges_with_body(const Function *function, uint32_t parameter_count) {
+static bool merges_with_body(Checker *ck, const Function *function, uint32_t parameter_count) {
     const Expr *body = function->body;
     if (body->kind != EXPR_FUNCTION || body->function->attributes.count) return false;
     if (parameter_count + body->function->parameters.count > MAX_MERGED_PARAMETERS) return false;
     FOR_EACH (parameter, function->parameters) {
         if (parameter.default_value || parameter.is_partial) return false;
-        if (pattern_contains(parameter.pattern, pattern_sees_state)) return false;
+        if (pattern_contains(ck, parameter.pattern, pattern_sees_state)) return false;
     }
     return true;
 }
@@ -44,7 +44,7 @@ static IrValues *declare_parameters(Frame *frame, Parameters parameters) {
     bool refined = false;
     FOR_INDEX (i, parameters) {
         const Parameter *parameter = &parameters.items[i];
-        refined |= pattern_contains(parameter->pattern, pattern_refines_types);
+        refined |= pattern_contains(lowerer->ck, parameter->pattern, pattern_refines_types);
         const Repr *repr = repr_of(lowerer, parameter->pattern->env, parameter->arrow->parameter);
         if (refined) repr = repr_without_shapes(lowerer, repr);
         arguments[i] = frame_add_params(frame, repr->words);
@@ -76,7 +76,7 @@ void lower_function_body(Frame *frame, const Expr *expr) {
     for (;; function = function->body->function) {
         FOR_EACH (parameter, function->parameters)
             VEC_PUSH(frame->lowerer->arena, &parameters, parameter);
-        if (!merges_with_body(function, parameters.count)) break;
+        if (!merges_with_body(frame->lowerer->ck, function, parameters.count)) break;
     }
     IrValues *arguments = declare_parameters(frame, parameters);
     frame_set_results(frame, repr_of_expr(frame, function->body)->words);

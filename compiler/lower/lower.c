@@ -25,10 +25,16 @@ static void lower_unit(Frame *main, const Unit *unit) {
     if (returns) local_of(main, unit->ident)->contents = contents;
 }
 
-IrProgram *lower_program(Compilation *comp, const Project *project, LowerOptions options) {
+static IrProgram *lower_units(Compilation *comp, const Project *project, LowerOptions options,
+                              Map *exposed) {
     IrProgram *program = ir_program_new(comp);
-    Lowerer lowerer = {comp,    program->arena,   program,
-                       project, project->checker, .options = options};
+    Lowerer lowerer = {comp,
+                       program->arena,
+                       program,
+                       project,
+                       project->checker,
+                       .options = options,
+                       .exposed = exposed};
     repr_prepare(&lowerer);
     primitive_prepare(&lowerer);
 
@@ -40,4 +46,13 @@ IrProgram *lower_program(Compilation *comp, const Project *project, LowerOptions
     ir_return(&main->b, IR_LIST(unit_value(main)));
     program->main = main->b.func;
     return program;
+}
+
+// A block may be built before the external that exposes it is met. The few programs that expose
+// any are therefore lowered again.
+IrProgram *lower_program(Compilation *comp, const Project *project, LowerOptions options) {
+    Map exposed = {0};
+    IrProgram *program = lower_units(comp, project, options, &exposed);
+    if (exposed.count == 0 || comp->error_count) return program;
+    return lower_units(comp, project, options, &exposed);
 }

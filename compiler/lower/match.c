@@ -49,6 +49,7 @@ typedef VEC(const MatchRow *) MatchRows;
 typedef struct {
     const Pattern *head; // NULL if it takes any value.
     HeadKey key;
+    Patterns children;    // Of the head.
     const MatchRow *rest; // Without the test.
     uint32_t position;    // Where the test was.
 } Choice;
@@ -76,7 +77,7 @@ static void match_rows(Matcher *m, MatchRows rows, Join *failure);
 
 MatchAction *match_action_new(Frame *frame, const Pattern *pattern) {
     MatchAction *action = NEW(frame->lowerer->arena, MatchAction);
-    pattern_add_variables(frame->lowerer->arena, pattern, &action->variables);
+    pattern_add_variables(frame->lowerer->ck, pattern, &action->variables);
     return action;
 }
 
@@ -150,6 +151,7 @@ static void add_choices(Matcher *m, const IrValues *subject, const Pattern *patt
         }
     } else {
         choice.key = head_key(pattern);
+        choice.children = pattern_children(m->frame->lowerer->ck, pattern);
         VEC_PUSH(m->arena, choices, choice);
     }
 }
@@ -164,10 +166,6 @@ static Choices choices_of(Matcher *m, const MatchRow *row, const IrValues *subje
     }
     VEC_PUSH(m->arena, &choices, (Choice){.rest = row});
     return choices;
-}
-
-static uint32_t arity_of(Choice choice) {
-    return choice.head ? subpatterns(choice.head).count : 0;
 }
 
 static bool spend(Matcher *m, uint64_t cost) {
@@ -192,7 +190,8 @@ static bool admits(Matcher *m, const Group *group, const MatchRow *row, Choices 
     FOR_EACH (choice, choices) {
         if (choice.head && !heads_are_alternatives(group->model, choice.head)) return false;
         *(choice.head ? &heads : &wildcards) += 1;
-        may_overlap |= !choice.head || choice.rest != choices.items[0].rest || arity_of(choice) > 0;
+        may_overlap |=
+            !choice.head || choice.rest != choices.items[0].rest || choice.children.count > 0;
     }
     if (row->guard && choices.count > 1 && may_overlap) return false;
     uint64_t copies = always_matches(choices.items[0].rest) ? 0 : choices.count - 1;
@@ -252,7 +251,7 @@ static Group group_first_rows(Matcher *m, MatchRows rows) {
 // After an alternative that tests nothing more, the others of its or-pattern add nothing.
 static void branch_add(Matcher *m, Branch *branch, Choice choice) {
     const Choice *last = branch->choices.count ? &VEC_LAST(branch->choices) : NULL;
-    if (last && last->rest == choice.rest && arity_of(*last) == 0) return;
+    if (last && last->rest == choice.rest && last->children.count == 0) return;
     VEC_PUSH(m->arena, &branch->choices, choice);
 }
 
@@ -282,7 +281,7 @@ static Branches split_into_branches(Matcher *m, const Group *group, Branch *othe
 
 // The heads of `'a' .. 'z'` or of `A | B` leave the very same rows, and so share their code.
 static Branch *shared_branch(Matcher *m, Map *by_rows, Branch *branch) {
-    if (arity_of(branch->first)) return branch;
+    if (branch->first.children.count) return branch;
     MatchRows rows = {0};
     FOR_EACH (choice, branch->choices) VEC_PUSH(m->arena, &rows, choice.rest);
     Slice key = {(const char *)rows.items, rows.count * sizeof *rows.items};
@@ -297,14 +296,15 @@ static const BlockPlan *plan_of_head(Lowerer *lowerer, const Pattern *head) {
     return plan_of_constructor(lowerer, head->env, head->construct.constructor);
 }
 
-static IrValues load_child(Matcher *m, IrValues subject, const Pattern *head, uint32_t index) {
+static IrValues load_child(Matcher *m, IrValues subject, Choice choice, uint32_t index) {
+    const Pattern *head = choice.head;
     Frame *frame = m->frame;
     Lowerer *lowerer = frame->lowerer;
     const BlockPlan *plan = plan_of_head(lowerer, head);
     if (plan && m->distrusts_types)
         return block_get(frame, plan, subject, index, plan->fields.items[index].repr);
     bool is_product = head->kind == PATTERN_UNBOXED_TUPLE;
-    const Pattern *typed = is_product ? head : subpatterns(head).items[index];
+    const Pattern *typed = is_product ? head : choice.children.items[index];
     const Repr *repr = repr_of(lowerer, typed->env, typed->type);
     if (m->distrusts_types) repr = repr_without_shapes(lowerer, repr);
     if (plan) return block_get(frame, plan, subject, index, repr);
@@ -323,19 +323,19 @@ static IrValues load_child(Matcher *m, IrValues subject, const Pattern *head, ui
 static void match_branch(Matcher *m, IrValues subject, Branch *branch, Join *failure) {
     join_enter(&m->frame->b, &branch->entry, NO_TYPES);
     if (!frame_is_reachable(m->frame)) return;
-    uint32_t arity = arity_of(branch->first);
+    uint32_t arity = branch->first.children.count;
     IrValues *parts = NEW_ARRAY(m->arena, IrValues, arity);
     MatchRows rows = {0};
     FOR_EACH (choice, branch->choices) {
-        if (!arity_of(choice)) {
+        if (!choice.children.count) {
             VEC_PUSH(m->arena, &rows, choice.rest);
             continue;
         }
-        Patterns children = subpatterns(choice.head);
+        Patterns children = choice.children;
         FOR_INDEX (i, children) {
             bool is_needed =
                 children.items[i]->kind != PATTERN_ANY || choice.head->kind == PATTERN_LAZY;
-            if (is_needed && !parts[i].count) parts[i] = load_child(m, subject, choice.head, i);
+            if (is_needed && !parts[i].count) parts[i] = load_child(m, subject, choice, i);
         }
         VEC_PUSH(m->arena, &rows, row_splice(m, choice.rest, choice.position, 0, parts, children));
     }
@@ -362,7 +362,7 @@ static void add_alternatives(Matcher *m, const IrValues *subject, Clause clause,
         VEC_PUSH(m->arena, rows, row_new(m, subject, clause));
         return;
     }
-    Patterns sides = subpatterns(clause.pattern);
+    Patterns sides = pattern_children(m->frame->lowerer->ck, clause.pattern);
     FOR_EACH (side, sides) add_alternatives(m, subject, (Clause){side, NULL, clause.action}, rows);
 }
 
@@ -423,7 +423,8 @@ void match_clauses(Frame *frame, IrValues subject, Clauses clauses) {
                  false};
     MatchRows rows = {0};
     FOR_EACH (clause, clauses) {
-        m.distrusts_types |= pattern_contains(clause.pattern, pattern_refines_types);
+        m.distrusts_types |=
+            pattern_contains(frame->lowerer->ck, clause.pattern, pattern_refines_types);
         VEC_PUSH(m.arena, &rows, row_new(&m, &subject, clause));
     }
     Join unmatched = {0};

@@ -160,8 +160,8 @@ static IrValue *coerce_functor(Frame *frame, IrValue *functor, const Coercion *c
 static IrValue *coerce_field(Frame *frame, IrValue *module, FieldCoercion field) {
     if (!field.primitive)
         return coerce(frame, module_field(frame, module, field.position), field.coercion);
-    const Primitive *primitive = field.primitive->primitive;
-    return field_of_words(frame, primitive_as_value(frame, primitive, field.env, field.type));
+
+    return field_of_words(frame, primitive_as_value(frame, field.primitive, field.env, field.type));
 }
 
 static IrValue *coerce(Frame *frame, IrValue *module, const Coercion *coercion) {

@@ -1,5 +1,6 @@
 #include "ir/generic.h"
 #include "lower/builtin.h"
+#include "lower/exposure.h"
 
 static IrValue *misdeclared(PrimitiveCall *call, IrLayout layout) {
     call->is_misdeclared = true;
@@ -64,7 +65,7 @@ IrValues give_number(const PrimitiveCall *call, IrShape shape, IrValue *number) 
 }
 
 static IrValues native_argument(PrimitiveCall *call, uint32_t index) {
-    NativeForm form = call->primitive->parameters.items[index].form;
+    NativeForm form = call->decl->primitive->parameters.items[index].form;
     const Repr *repr = operand_repr(call, index);
     if (form == NATIVE_VALUE || repr->kind != REPR_VALUE)
         return repr_flatten(call->frame, repr, call->operands[index].words);
@@ -74,11 +75,13 @@ static IrValues native_argument(PrimitiveCall *call, uint32_t index) {
 
 static IrValues call_external(PrimitiveCall *call) {
     Frame *frame = call->frame;
-    const Primitive *primitive = call->primitive;
+    const Primitive *primitive = call->decl->primitive;
     const Repr *result = call->result;
     if (result->kind == REPR_PRODUCT)
         diag_error(frame->lowerer->comp, call->span,
                    "An external that returns an unboxed product is not supported");
+    if (!call->decl->in_library && primitive->parameters.count)
+        exposure_add(frame->lowerer, call->operands[0].env, call->decl->type);
     IrValues arguments = {0};
     FOR_INDEX (i, primitive->parameters) values_append(frame, &arguments, native_argument(call, i));
     Symbol name = primitive->native_name ? primitive->native_name : primitive->name;
@@ -92,13 +95,13 @@ static IrValues call_external(PrimitiveCall *call) {
 
 static IrValues expand_builtin(PrimitiveCall *call) {
     Compilation *comp = call->frame->lowerer->comp;
-    const char *name = call->primitive->name->text;
+    const char *name = call->decl->primitive->name->text;
     if (!call->builtin) {
         diag_error(comp, call->span, "The primitive \"%s\" is not supported", name);
         return NO_VALUES;
     }
     // `__LOC_OF__` and its kin are the same primitives with an argument.
-    uint32_t arity = call->primitive->parameters.count;
+    uint32_t arity = call->decl->primitive->parameters.count;
     if (arity != call->builtin->arity &&
         !(call->builtin->expand == expand_location && arity == 1)) {
         diag_error(comp, call->span,
@@ -116,9 +119,9 @@ static IrValues expand_builtin(PrimitiveCall *call) {
 IrValues primitive_apply(PrimitiveCall *call) {
     Frame *frame = call->frame;
     frame->b.span = call->span;
-    call->builtin = builtin_find(frame->lowerer, call->primitive);
+    call->builtin = builtin_find(frame->lowerer, call->decl->primitive);
     IrValues result =
-        call->primitive->name->text[0] != '%' ? call_external(call) : expand_builtin(call);
+        call->decl->primitive->name->text[0] != '%' ? call_external(call) : expand_builtin(call);
     if (ir_values_fit(result, call->result->words)) return result;
     return undefined_values(frame->b.program, call->result->words);
 }

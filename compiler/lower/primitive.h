@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     Frame *frame;
-    const Primitive *primitive;
+    const ValueDecl *decl;   // Of the external.
     const Operand *operands; // One for each of its parameters.
     const Repr *result;
     IrPlace place; // For a block or a box that it makes.
