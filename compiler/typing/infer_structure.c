@@ -34,8 +34,10 @@ static void add_external(SignatureBuilder *builder, const AstValueDecl *written)
 static void add_types(SignatureBuilder *builder, const AstTypeGroup *group, Setting setting) {
     Checker *ck = builder->ck;
     Signature items = declare_types(ck, builder->env, group);
-    FOR_EACH (item, items) {
-        builder_record(builder, item, ORIGIN_DEFINED, item.span);
+    FOR_EACH (item, items) builder_record(builder, item, ORIGIN_DEFINED, item.span);
+    // Of the fields and constructors that share a name in one group, the first is the default.
+    for (uint32_t i = items.count; i-- > 0;) {
+        SigItem item = items.items[i];
         if (setting.recursive_self)
             item.type =
                 recursive_type_identify(ck, builder->env, setting.recursive_self, item.type);

@@ -39,7 +39,7 @@ compiler_sources += files(
   'exhaustive_witness.c',
   'expansive.c',
   'format_string.c',
-  'functor_modes.c',
+  'library_modes.c',
   'infer_apply.c',
   'infer_data.c',
   'infer_expr.c',

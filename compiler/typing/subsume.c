@@ -5,27 +5,6 @@
 #include "typing/unifier.h"
 #include "typing/value_instance.h"
 
-// A mode variable above `mode`, or below it. Both include legacy whenever it would do.
-static Mode *relax(Checker *ck, Mode *mode, bool upward) {
-    if (mode == ck->legacy_mode) return mode;
-    Mode *relaxed = mode_fresh(ck);
-    mode_submode(ck, upward ? mode : relaxed, upward ? relaxed : mode, (Reason){0}, NULL);
-    return relaxed;
-}
-
-// The type with variables for the modes of its arrows: a supertype if `upward`, else a subtype.
-static Type *loosen(Checker *ck, Type *type, bool upward) {
-    type = type_resolve(type);
-    if (type->kind != TYPE_ARROW) return type;
-    Arrow old = type->arrow;
-    Arrow new = {old.label, loosen(ck, old.parameter, !upward), loosen(ck, old.result, upward),
-                 relax(ck, old.parameter_mode, !upward), relax(ck, old.result_mode, upward)};
-    bool same = new.parameter == type_resolve(old.parameter) &&
-                new.result == type_resolve(old.result) &&
-                new.parameter_mode == old.parameter_mode &&new.result_mode == old.result_mode;
-    return same ? type : type_arrow(ck, new);
-}
-
 // `from <= to`, except on those of the axes in `may_cross` that `type` crosses.
 static bool submode_at(const Unifier *unifier, Mode *from, Mode *to, Type *type, unsigned may_cross,
                        ModeConflict *conflict) {
@@ -66,7 +45,7 @@ static bool subsume(Unifier *unifier, Type *actual, Type *expected, bool covaria
     Type *a = type_resolve(actual), *b = type_resolve(expected);
     if (a == b) return true;
     if (a->kind == TYPE_VAR || b->kind == TYPE_VAR)
-        return unify_types(unifier, loosen(ck, a, covariant), loosen(ck, b, !covariant));
+        return unify_types(unifier, type_loosen(ck, a, covariant), type_loosen(ck, b, !covariant));
     if (a->kind == TYPE_ARROW) b = type_expand(ck, unifier->env, b);
     if (b->kind == TYPE_ARROW) a = type_expand(ck, unifier->env, a);
     if (a->kind == TYPE_ARROW && b->kind == TYPE_ARROW &&

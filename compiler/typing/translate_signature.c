@@ -3,6 +3,7 @@
 #include "typing/declare_type.h"
 #include "typing/declare_value.h"
 #include "typing/infer_structure.h"
+#include "typing/library_modes.h"
 #include "typing/lookup.h"
 #include "typing/recursive_modules.h"
 #include "typing/signature_builder.h"
@@ -68,9 +69,10 @@ static void add_module_substitution(SignatureBuilder *builder, const AstSigItem 
 }
 
 SigItem declare_module_type(Checker *ck, const Env *env, const AstModuleTypeDecl *written) {
-    return (SigItem){
-        SIG_MODULE_TYPE, .ident = ident_new(ck, written->name.symbol), .span = written->name.span,
-        .module = written->type ? translate_module_type(ck, env, written->type) : NULL};
+    const ModuleType *type = written->type ? translate_module_type(ck, env, written->type) : NULL;
+    if (type && ck->unit.is_library) type = module_type_with_plain_kinds(ck, type);
+    return (SigItem){SIG_MODULE_TYPE, .ident = ident_new(ck, written->name.symbol),
+                     .span = written->name.span, .module = type};
 }
 
 static void add_recursive_modules(SignatureBuilder *builder, const AstSigItem *item) {
@@ -177,7 +179,10 @@ const ModuleType *translate_module_type(Checker *ck, const Env *env, const AstMo
             result = with_constraint_apply(ck, env, result, &constraint);
         return result;
     }
-    case AST_MODULE_TYPE_OF: return translate_type_of(ck, env, type->of);
+    case AST_MODULE_TYPE_OF: {
+        const ModuleType *result = translate_type_of(ck, env, type->of);
+        return ck->unit.is_library ? result : module_type_as_plain_ocaml(ck, result);
+    }
     case AST_MODULE_TYPE_ALIAS: return translate_alias(ck, env, type->path);
     }
     UNREACHABLE();

@@ -17,6 +17,27 @@ bool value_is_primitive(const ValueDecl *decl, const char *name) {
     return decl->primitive && symbol_is(decl->primitive->name, name);
 }
 
+// A mode variable above `mode`, or below it. Both include legacy whenever it would do.
+static Mode *relax(Checker *ck, Mode *mode, bool upward) {
+    if (mode == ck->legacy_mode) return mode;
+    Mode *relaxed = mode_fresh(ck);
+    mode_submode(ck, upward ? mode : relaxed, upward ? relaxed : mode, (Reason){0}, NULL);
+    return relaxed;
+}
+
+Type *type_loosen(Checker *ck, Type *type, bool upward) {
+    type = type_resolve(type);
+    if (type->kind != TYPE_ARROW) return type;
+    Arrow old = type->arrow;
+    Arrow new = {old.label, type_loosen(ck, old.parameter, !upward),
+                 type_loosen(ck, old.result, upward), relax(ck, old.parameter_mode, !upward),
+                 relax(ck, old.result_mode, upward)};
+    bool same = new.parameter == type_resolve(old.parameter) &&
+                new.result == type_resolve(old.result) &&
+                new.parameter_mode == old.parameter_mode &&new.result_mode == old.result_mode;
+    return same ? type : type_arrow(ck, new);
+}
+
 // A walk along the arrows of one instance.
 typedef struct {
     Checker *ck;
@@ -92,12 +113,14 @@ static Type *adapt_arrows(Spine *spine, Type *type, uint32_t position) {
     Type *result = type_resolve(old->result);
     bool is_last = result->kind != TYPE_ARROW ||
                    (spine->primitive && position + 1 == spine->primitive->parameters.count);
+    new.parameter = type_loosen(spine->ck, old->parameter, false);
     new.parameter_mode = parameter_mode(spine, old, position);
     new.result_mode = is_last ? final_mode(spine, old->result_mode)
                               : partial_mode(spine, old, new.parameter_mode);
     new.result = is_last ? result : adapt_arrows(spine, result, position + 1);
     bool same = new.parameter_mode == old->parameter_mode &&new.result_mode ==
-                old->result_mode &&new.result == result;
+                    old->result_mode &&new.parameter == type_resolve(old->parameter) &&
+                new.result == result;
     return same ? type : type_arrow(spine->ck, new);
 }
 

@@ -7,6 +7,10 @@
 // together as the function ties them, which stands in for polymorphism in modes.
 Type *value_instance(Checker *ck, const ValueDecl *decl);
 
+// The type with variables for the modes of its arrows that are not legacy: a supertype of it if
+// `upward`, and otherwise a subtype.
+Type *type_loosen(Checker *ck, Type *type, bool upward);
+
 // Whether the primitive returns its first argument, or a part of it.
 bool primitive_is_projection(const Primitive *primitive);
 // Whether `decl` is the primitive of that name.

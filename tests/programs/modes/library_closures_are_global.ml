@@ -6,3 +6,7 @@ let in_parallel = Toy.fork_join2 (fun () -> 1)
 let () =
   let one, two = in_parallel (fun () -> 2) in
   Printf.printf "%.1f %b %d\n" (add_half 1.0) (is_word "word") (one + two)
+
+(* A callback may take more parameters than the library's type shows. *)
+let continued = List.fold_right (fun x k acc -> k (acc + x)) [ 1; 2; 3 ] Fun.id
+let () = Printf.printf "%d\n" (continued 0)
