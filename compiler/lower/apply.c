@@ -1,5 +1,6 @@
 #include "lower/apply.h"
 #include "lower/expr.h"
+#include "lower/path.h"
 #include "oxrt/abi.h"
 #include "typing/scheme.h"
 
@@ -145,10 +146,21 @@ static const Expr *lower_connective(Frame *frame, const Expr *expr, Connective k
     return operands[1].value;
 }
 
-// ocamlopt evaluates the function first, unless that is an application, which it merges with this.
+// ocamlopt evaluates the function before its arguments, unless it can see which function that is,
+// or merges the two applications.
+static bool is_evaluated_last(const Frame *frame, const Expr *function) {
+    while (function->kind == EXPR_LET || function->kind == EXPR_SEQUENCE)
+        function = function->kind == EXPR_LET ? function->let.body : VEC_LAST(function->elements);
+    if (function->kind != EXPR_VARIABLE)
+        return function->kind == EXPR_FUNCTION || function->kind == EXPR_APPLY;
+    const Path *path = function->variable.path;
+    const Local *local = path->kind == PATH_IDENT ? local_of(frame, path->ident) : NULL;
+    return !local || local->function || ir_known_form(module_value_source(local->contents));
+}
+
 static void lower_closure_call(Frame *frame, const Expr *expr, Destination to) {
     const Application *apply = &expr->apply;
-    bool is_first = apply->function->kind != EXPR_APPLY && apply->function->kind != EXPR_VARIABLE;
+    bool is_first = !is_evaluated_last(frame, apply->function);
     IrValue *function = is_first ? lower_word(frame, apply->function) : NULL;
     const Operand *operands = lower_arguments(frame, apply);
     if (!is_first) function = lower_word(frame, apply->function);

@@ -64,6 +64,21 @@ IrValues expand_array_get(PrimitiveCall *call) {
     return give_number(call, SHAPE_FLOAT, ir_element(&frame->b, array, index, IR_RAW(IR_F64)));
 }
 
+static IrValues through_obj(PrimitiveCall *call, IrValues (*access)(PrimitiveCall *)) {
+    call->frame->b.through_obj = true;
+    IrValues results = access(call);
+    call->frame->b.through_obj = false;
+    return results;
+}
+
+IrValues expand_obj_field(PrimitiveCall *call) {
+    return through_obj(call, expand_array_get);
+}
+
+IrValues expand_obj_set_field(PrimitiveCall *call) {
+    return through_obj(call, expand_array_set);
+}
+
 IrValues expand_array_set(PrimitiveCall *call) {
     Frame *frame = call->frame;
     const Repr *element = elements_of(call);
@@ -184,7 +199,7 @@ static bool bigarray_has(const PrimitiveCall *call, uint32_t argument, const cha
     if (type->kind != TYPE_CONSTRUCTOR || type->constructor.arguments.count != 3) return false;
     type = type_expand(ck, env, type->constructor.arguments.items[argument]);
     return type->kind == TYPE_CONSTRUCTOR && symbol_is(type->constructor.path->name, name) &&
-           symbol_is(path_root(type->constructor.path)->name, "Bigarray");
+           symbol_is(path_root(type->constructor.path)->name, "Internal_bigarray_kinds");
 }
 
 // Fortran's layout counts from 1, and its first index varies fastest.

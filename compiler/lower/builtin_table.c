@@ -181,8 +181,8 @@ static const Builtin builtins[] = {
     {"%is_null", 1, .expand = expand_is_null},
     {"%obj_is_int", 1, expand_inspect, .op = OP_IS_INT},
     {"%obj_size", 1, expand_inspect, .op = OP_SIZE},
-    {"%obj_field", 2, .expand = expand_array_get},
-    {"%obj_set_field", 3, .expand = expand_array_set},
+    {"%obj_field", 2, .expand = expand_obj_field},
+    {"%obj_set_field", 3, .expand = expand_obj_set_field},
     {"%obj_dup", 1, expand_runtime_call, .function = "caml_obj_dup"},
 
     {"%makearray_dynamic", 2, .expand = expand_array_make},

@@ -1,11 +1,15 @@
 #include "lower/path.h"
 #include "lower/block.h"
 
+const IrValue *module_value_source(const IrValue *value) {
+    for (const IrInstr *named; (named = ir_defined_by(value, OP_MODULE_VALUE));)
+        value = named->args.items[0];
+    return value;
+}
+
 // The field as it was when the module was built, perhaps in another function, or NULL.
 static IrValue *known_field(const IrValue *module, uint32_t position) {
-    for (const IrInstr *named; module && (named = ir_defined_by(module, OP_MODULE_VALUE));)
-        module = named->args.items[0];
-    const IrValues *fields = module ? ir_known_fields(module) : NULL;
+    const IrValues *fields = module ? ir_known_fields(module_value_source(module)) : NULL;
     return fields ? fields->items[position] : NULL;
 }
 

@@ -13,6 +13,8 @@ IrValue *lower_extension_path(Frame *frame, const Env *env, const Path *path);
 // `unit.module.name` in the standard library, which the program must have loaded.
 IrValue *lower_library_value(Frame *frame, const char *unit, const char *module, const char *name);
 
+// The value as it was before any structure bound it.
+const IrValue *module_value_source(const IrValue *value);
 IrValue *module_field(Frame *frame, IrValue *module, uint32_t position);
 IrValue *field_of_words(Frame *frame, IrValues words);
 IrValues words_of_field(Frame *frame, IrValue *field, const Repr *repr);

@@ -11,6 +11,8 @@ let ( and+ ) a b = print_string "&"; (a, b)
 
 let () =
   line (unknown add);
+  line ((print_string "f"; add) (t 1) (t 2));
+  line ((let () = print_string "f" in fun a b -> a + b) (t 1) (t 2));
   line ((add (t 1)) (t 2));
   line ((print_string "f"; labelled) ~a:(t 1) ~c:(t 3));
   line (match (t 1, (t 2, t 3)) with a, (b, c) -> a + b + c);
