@@ -3,6 +3,7 @@
 #include "backend/emitter.h"
 #include "support/text.h"
 #include <llvm-c/Analysis.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -22,6 +23,8 @@ static LLVMTargetMachineRef create_machine(Arena *arena, const BackendOptions *o
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86AsmParser();
+    // hoist_checks.c counts on LLVM to split loops that are larger than it would choose to.
+    LLVMParseCommandLineOptions(2, (const char *[]){"oxopt", "-unswitch-threshold=400"}, NULL);
     const char *cpu = options->cpu ? options->cpu : adopt(arena, LLVMGetHostCPUName());
     const char *features = options->cpu ? "" : adopt(arena, LLVMGetHostCPUFeatures());
     LLVMCodeGenOptLevel level = options->level ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone;

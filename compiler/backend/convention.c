@@ -1,4 +1,5 @@
 #include "backend/convention.h"
+#include "passes/tail_groups.h"
 
 Registers argument_registers(bool of_closure) {
     return (Registers){INTEGER_ARGUMENT_REGISTERS, of_closure ? 0 : FLOAT_ARGUMENT_REGISTERS, 0, 0};
@@ -27,27 +28,11 @@ static void widen(Prototype *prototype, IrValues words, bool of_closure) {
     prototype->closure_results |= of_closure;
 }
 
-// Entries in `groups` are ids plus one, so that zero can mean a group's leader.
-static uint32_t leader(uint32_t *groups, uint32_t id) {
-    if (!groups[id]) return id;
-    uint32_t found = leader(groups, groups[id] - 1);
-    groups[id] = found + 1;
-    return found;
-}
-
 Prototype *prototypes_of(IrProgram *program) {
-    uint32_t *groups = NEW_ARRAY(program->arena, uint32_t, program->func_count);
+    const uint32_t *groups = tail_groups_find(program, program->arena);
     Prototype *prototypes = NEW_ARRAY(program->arena, Prototype, program->func_count);
     FOR_EACH (func, program->funcs) {
-        FOR_EACH (block, func->blocks) {
-            if (!ir_calls(block, CALL_DIRECT) || block->exit.call.next) continue;
-            uint32_t caller = leader(groups, func->id),
-                     callee = leader(groups, block->exit.call.func->id);
-            if (caller != callee) groups[caller] = callee + 1;
-        }
-    }
-    FOR_EACH (func, program->funcs) {
-        Prototype *shared = &prototypes[leader(groups, func->id)];
+        Prototype *shared = &prototypes[groups[func->id]];
         widen(shared, *ir_func_params(func), func->is_closure_entry);
         // The runtime calls `main` as a closure. It ignores both the closure and its argument.
         shared->closure_results |= func == program->main;
@@ -55,6 +40,6 @@ Prototype *prototypes_of(IrProgram *program) {
             if (ir_calls(block, CALL_CLOSURE) && !block->exit.call.next)
                 widen(shared, block->exit.args, true);
     }
-    FOR_EACH (func, program->funcs) prototypes[func->id] = prototypes[leader(groups, func->id)];
+    FOR_EACH (func, program->funcs) prototypes[func->id] = prototypes[groups[func->id]];
     return prototypes;
 }

@@ -95,7 +95,7 @@ static LLVMValueRef access_element(Emitter *e, const IrInstr *instr, LLVMValueRe
     const IrValue *content = instr->result ? instr->result : instr->args.items[2];
     MemoryClass class =
         content->type.layout == IR_VALUE ? MEMORY_VALUE_ELEMENT : MEMORY_RAW_ELEMENT;
-    if (instr->may_alias_fields) class = MEMORY_ANY_BLOCK;
+    if (instr->through_obj) class = MEMORY_ANY_BLOCK;
     return access_word(e, instr, element_address(e, array, instr->args.items[1]), class);
 }
 

@@ -138,6 +138,9 @@ LLVMValueRef emit_symbol(Emitter *e, const char *name, LLVMTypeRef function_type
     if (function) return function;
     function = LLVMAddFunction(e->module, name, function_type);
     LLVMSetFunctionCallConv(function, convention);
+    // One symbol may be called at several types. Unless it is marked as a thunk, LLVM casts the
+    // arguments and the result to those of its first use, and so moves them to other registers.
+    LLVMAddTargetDependentFunctionAttr(function, "thunk", "");
     // The runtime is linked statically. An external may be in a shared library.
     if (convention != LLVMCCallConv) LLVMSetVisibility(function, LLVMHiddenVisibility);
     return function;

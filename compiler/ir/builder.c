@@ -2,7 +2,7 @@
 #include "ir/fold.h"
 
 IrBuilder ir_builder_new(IrProgram *program, IrFunc *func) {
-    return (IrBuilder){program, func, func->blocks.items[0], NULL, func->span};
+    return (IrBuilder){program, func, func->blocks.items[0], NULL, func->span, false};
 }
 
 IrBlock *ir_join_new(IrBuilder *b, IrTypes params) {
@@ -19,6 +19,7 @@ IrValue *ir_emit(IrBuilder *b, IrInstr description, const IrType *result) {
 
     IrInstr *instr = arena_copy(program->arena, &description, sizeof description);
     instr->span = b->span;
+    instr->through_obj |= b->through_obj;
     instr->args = ir_values_copy(program, description.args);
     if (instr->op == OP_SET_FIELD || instr->op == OP_SET_ELEMENT)
         instr->stores_immediate |= VEC_LAST(instr->args)->type.shape == SHAPE_IMMEDIATE;

@@ -13,6 +13,7 @@ typedef struct {
     IrBlock *block;   // Where code goes. Assign it to move.
     IrBlock *handler; // Where raises and calls send exceptions: one parameter. NULL for the caller.
     Span span;        // Given to all that is built.
+    bool through_obj; // Array accesses may be to a block that is not an array.
 } IrBuilder;
 
 IrBuilder ir_builder_new(IrProgram *program, IrFunc *func);

@@ -102,6 +102,8 @@ static IrValue *fold_inspection(IrProgram *program, IrOp op, const IrValue *x) {
     if (op == OP_IS_INT && is_pointer(x)) return ir_int(program, false);
     if (op == OP_STRING_LENGTH && x->kind == IR_STRING)
         return ir_int(program, (int64_t)x->string.length);
+    if (op == OP_SIZE && x->kind == IR_STRING)
+        return ir_int(program, (int64_t)(x->string.length / sizeof(int64_t) + 1));
     if (op == OP_TAG_OF && x->kind == IR_SYMBOL) return ir_int(program, OXRT_TAG_OBJECT);
     if (op == OP_TAG_OF && form) return ir_int(program, form->tag);
     if (op == OP_SIZE && form && form->kind == FORM_BLOCK)
@@ -128,9 +130,24 @@ static IrValue *fold_alloc(IrProgram *program, const IrInstr *instr) {
     return ir_static(program, instr->form, instr->args);
 }
 
+static IrValue *fold_first_word(IrProgram *program, const IrInstr *load) {
+    const IrValue *base = load->args.items[0];
+    uint8_t bytes[sizeof(int64_t)] = {0};
+    if (base->kind != IR_STRING || load->index != sizeof bytes ||
+        load->args.items[1] != ir_int(program, 0))
+        return NULL;
+    size_t length = MIN(base->string.length, sizeof bytes);
+    bytes[sizeof bytes - 1] = (uint8_t)(sizeof bytes - 1 - length);
+    memcpy(bytes, base->string.data, length);
+    int64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return ir_bits(program, IR_I64, word);
+}
+
 IrValue *ir_fold(IrProgram *program, const IrInstr *instr, IrType result) {
     IrOp op = instr->op;
     if (op == OP_ALLOC) return fold_alloc(program, instr);
+    if (op == OP_LOAD) return fold_first_word(program, instr);
     if (ir_op_effect(op) != IR_PURE) return NULL;
     FOR_EACH (arg, instr->args)
         if (arg->kind == IR_UNDEFINED) return ir_undefined(program, result);

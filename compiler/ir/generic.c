@@ -118,7 +118,7 @@ IrValue *ir_array_get(IrBuilder *b, IrShape element, IrValue *array, IrValue *in
 
 void ir_array_set(IrBuilder *b, IrShape element, IrValue *array, IrValue *index, IrValue *value) {
     element = ir_shape_both(element, ir_element_shape(array->type.shape));
-    element = ir_shape_both(element, value->type.shape);
+    element = ir_shape_both(element, ir_flatness_from(value->type.shape));
     if (element == SHAPE_FLOAT) value = ir_unbox(b, SHAPE_FLOAT, value);
     IrInstr store = {.op = element == SHAPE_ANY ? OP_SET_ANY_ELEMENT : OP_SET_ELEMENT,
                      .args = IR_LIST(array, index, value),

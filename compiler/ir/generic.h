@@ -17,6 +17,11 @@ IrValue *ir_compare(IrBuilder *b, IrComparison comparison, IrShape shape, IrValu
 // The comparison that this C function makes, if it is one that `ir_compare` calls.
 IrComparison ir_comparison_of(const IrExternal *external);
 
+// What one element tells of its array. A float tells nothing: an `Obj.t array` may hold it boxed.
+static inline IrShape ir_flatness_from(IrShape element) {
+    return element == SHAPE_FLOAT ? SHAPE_ANY : element;
+}
+
 // Unchecked access to an ordinary array, by the shape of its elements. A float is boxed here.
 IrValue *ir_array_get(IrBuilder *b, IrShape element, IrValue *array, IrValue *index);
 void ir_array_set(IrBuilder *b, IrShape element, IrValue *array, IrValue *index, IrValue *value);

@@ -111,7 +111,7 @@ struct IrInstr {
     const IrForm *form; // For a field of a block that holds only values, it may be NULL.
     uint32_t index;
     IrPlace place;
-    bool may_alias_fields; // An element access that may be to a block that is not an array.
+    bool through_obj;      // An element access that may be to a block that is not an array.
     bool stores_immediate; // A store that needs no write barrier.
 };
 
@@ -228,9 +228,10 @@ typedef struct {
     IrFunc *main;  // Takes unit, and runs the whole program.
     IrFuncs funcs; // After pruning, only those that can run.
     uint32_t func_count, static_count, constructor_count;
-    IrValues checked; // Closures of the functions that [@zero_alloc] must check, used or not.
-    IrValues data;    // Set by pruning: the static blocks and globals in use.
-    bool has_threads; // It may run OCaml code on more than one thread.
+    IrValues checked;     // Closures of the functions that [@zero_alloc] must check, used or not.
+    IrValues data;        // Set by pruning: the static blocks and globals in use.
+    bool has_threads;     // It may run OCaml code on more than one thread.
+    bool *is_user_source; // By source: it is not the library's. Set before the first pass.
     Map forms, externals, constants;
 } IrProgram;
 

@@ -67,8 +67,9 @@ static Escape effect_of_call(const Marker *m, const IrExit *exit, uint32_t arg) 
                         arg ? "passed to an unknown function" : "called as an unknown function");
     if (call->kind == CALL_EXTERNAL) {
         const char *roles = external_roles(call->external, exit->args.count);
-        return roles && roles[arg + 1] == 'r' ? (Escape){0}
-                                              : escaping(exit->span, "passed to an external");
+        return roles && strchr("rc", roles[arg + 1])
+                   ? (Escape){0}
+                   : escaping(exit->span, "passed to an external");
     }
     Escape in_callee = m->escapes->vars[call->func->id][arg];
     return in_callee.escapes || !call->next ? in_callee : (Escape){0};

@@ -1,9 +1,9 @@
 // Expansion: rewrites what the back end has no single form for.
 // - An array access whose element type is still unknown tests the array's tag.
 // - An extension constructor that is made at run time takes a fresh number.
+// - A string comparison looks at the first word itself, which mostly settles it.
 // - A C call under a handler moves into a function, as only those can be called catching.
 
-#include "ir/cfg.h"
 #include "ir/generic.h"
 #include "oxrt/abi.h"
 #include "passes/passes.h"
@@ -11,11 +11,8 @@
 
 static void access_as(IrBuilder *b, IrShape element, const IrInstr *access, IrBlock *join) {
     IrValue **args = access->args.items;
-    if (!b->block) return;
     IrValue *content = access->result ? ir_array_get(b, element, args[0], args[1]) : NULL;
     if (!content) ir_array_set(b, element, args[0], args[1], args[2]);
-    // Obj reads and writes any block this way.
-    FOR_EACH (instr, b->block->instrs) instr->may_alias_fields = true;
     ir_jump(b, join, content ? IR_LIST(content) : (IrValues){0});
 }
 
@@ -55,12 +52,57 @@ static void wrap_external(IrProgram *program, IrExit *exit) {
     exit->call.func = wrapper;
 }
 
+static IrValue *first_word(IrBuilder *b, IrValue *string) {
+    return ir_load(b, sizeof(uint64_t), string, ir_int(b->program, 0));
+}
+
+static void answer_if(IrBuilder *b, IrValue *condition, IrBlock *join, IrValue *answer) {
+    IrBranch branch = ir_branch(b, condition);
+    b->block = branch.yes;
+    ir_jump(b, join, IR_LIST(answer));
+    b->block = branch.no;
+}
+
+static void shortcut_string_equal(IrBuilder *b, IrValue *x, IrValue *y, IrBlock *join) {
+    IrValue *left = first_word(b, x), *right = first_word(b, y), *one = ir_int(b->program, 1);
+    answer_if(b, ir_binary(b, OP_NOT_EQUAL, left, right), join, ir_int(b->program, false));
+    left = ir_unary(b, OP_SIZE, x);
+    right = ir_unary(b, OP_SIZE, y);
+    answer_if(b, ir_binary(b, OP_EQUAL, ir_binary(b, OP_OR, left, right), one), join, one);
+}
+
+// Padding is zeros, which order as they should, but for the last byte of a word.
+static IrValue *leading_bytes(IrBuilder *b, IrValue *string) {
+    IrValue *in_order = ir_unary(b, OP_SWAP64, first_word(b, string));
+    return ir_binary(b, OP_SHIFT_RIGHT_LOGICAL, in_order, ir_int(b->program, 8));
+}
+
+static void shortcut_string_compare(IrBuilder *b, IrValue *x, IrValue *y, IrBlock *join) {
+    IrValue *left = leading_bytes(b, x), *right = leading_bytes(b, y);
+    IrValue *differ = ir_binary(b, OP_NOT_EQUAL, left, right);
+    answer_if(b, differ, join, ir_binary(b, OP_COMPARE, left, right));
+}
+
+static void expand_external(IrBuilder *b, IrExit exit) {
+    Symbol name = exit.call.external->name;
+    bool is_equal = symbol_is(name, "caml_string_equal") || symbol_is(name, "caml_bytes_equal");
+    bool is_compare =
+        symbol_is(name, "caml_string_compare") || symbol_is(name, "caml_bytes_compare");
+    if (exit.call.handler) wrap_external(b->program, &b->block->exit);
+    if (exit.call.handler || exit.args.count != 2 || (!is_equal && !is_compare)) return;
+    b->span = exit.span;
+    (is_equal ? shortcut_string_equal
+              : shortcut_string_compare)(b, exit.args.items[0], exit.args.items[1], exit.call.next);
+    ir_jump(b, exit.call.next, IR_LIST(ir_call_external(b, exit.call.external, exit.args, IR_INT)));
+}
+
 static void expand_block(IrBuilder *b, IrBlock *block) {
     IrBlock old = *block;
     block->instrs = (IrInstrs){0};
     b->block = block;
     FOR_EACH (instr, old.instrs) {
         b->span = instr->span;
+        b->through_obj = instr->through_obj;
         if (instr->op == OP_NEW_CONSTRUCTOR) expand_constructor(b, instr);
         if (instr->op == OP_ANY_ELEMENT || instr->op == OP_SET_ANY_ELEMENT)
             expand_access(b, instr);
@@ -68,8 +110,7 @@ static void expand_block(IrBuilder *b, IrBlock *block) {
             VEC_PUSH(b->program->arena, &b->block->instrs, instr);
     }
     b->block->exit = old.exit;
-    if (ir_calls(b->block, CALL_EXTERNAL) && old.exit.call.handler)
-        wrap_external(b->program, &b->block->exit);
+    if (ir_calls(b->block, CALL_EXTERNAL)) expand_external(b, old.exit);
 }
 
 void expand_run(IrProgram *program, const PassOptions *options) {
@@ -77,6 +118,6 @@ void expand_run(IrProgram *program, const PassOptions *options) {
     FOR_EACH (func, program->funcs) {
         IrBuilder b = ir_builder_new(program, func);
         for (uint32_t i = func->blocks.count; i-- > 0;) expand_block(&b, func->blocks.items[i]);
-        cfg_normalise(program, func);
+        tidy_func(program, func);
     }
 }

@@ -15,7 +15,6 @@ typedef struct {
 
 struct AllocSites {
     IrProgram *program;
-    bool *is_users; // By source.
     Map by_place;
     VEC(Site *) all;
 };
@@ -45,10 +44,8 @@ static bool is_module_part(const IrFunc *func, const IrBlock *block, const IrIns
 AllocSites *explain_alloc_start(IrProgram *program) {
     AllocSites *sites = NEW(program->arena, AllocSites);
     sites->program = program;
-    sites->is_users = NEW_ARRAY(program->arena, bool, program->comp->sources.count + 1);
     FOR_EACH (func, program->funcs) {
         if (func->in_library || !func->span.source) continue;
-        sites->is_users[func->span.source] = true;
         FOR_EACH (block, func->blocks)
             FOR_EACH (instr, block->instrs)
                 if (instr->op == OP_ALLOC && !is_module_part(func, block, instr))
@@ -136,7 +133,7 @@ void explain_alloc_finish(AllocSites *sites, const PassOptions *options, Text *o
     FOR_EACH (func, program->funcs)
         FOR_EACH (block, func->blocks)
             FOR_EACH (instr, block->instrs)
-                if (instr->op == OP_ALLOC && sites->is_users[instr->span.source])
+                if (instr->op == OP_ALLOC && program->is_user_source[instr->span.source])
                     record(sites, func, instr, &escapes, options);
     arena_free(&escapes.arena);
     if (sites->all.count) qsort(sites->all.items, sites->all.count, sizeof(Site *), compare_sites);

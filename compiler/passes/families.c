@@ -10,7 +10,7 @@ static const ExternalModel models[] = {
 };
 
 const char *external_roles(const IrExternal *external, uint32_t arg_count) {
-    if (ir_comparison_of(external) && arg_count == 2) return "-rr";
+    if (ir_comparison_of(external) && arg_count == 2) return "-cc";
     for (size_t i = 0; i < COUNT_OF(models); i++)
         if (symbol_is(external->name, models[i].name) && strlen(models[i].roles) == arg_count + 1)
             return models[i].roles;
@@ -178,7 +178,8 @@ static void visit_instr(Finder *f, const IrInstr *instr) {
 static void play_role(Finder *f, char role, const IrValue *value, Family *array) {
     if (role == 'a') unify(f, of(f, value), array);
     if (role == 'e') flow(f, value, content(f, array, TAG_ELEMENTS, 0));
-    if (role == 'r' || role == 'l') flag(f, of(f, value), FAMILY_OBSERVED);
+    if (role == 'c') flow(f, value, array);
+    if (role == 'r' || role == 'c' || role == 'l') flag(f, of(f, value), FAMILY_OBSERVED);
     if (role != 'l') return;
     unify(f, content(f, of(f, value), 0, 0), array);
     unify(f, content(f, of(f, value), 0, 1), of(f, value));
@@ -193,8 +194,10 @@ static void visit_external(Finder *f, const IrExit *exit) {
         return;
     }
     Family *array = family_new(f->families);
-    content(f, array, TAG_ELEMENTS, 0);
-    meet_shape(array, SHAPE_OTHER);
+    if (roles[1] != 'c') {
+        content(f, array, TAG_ELEMENTS, 0);
+        meet_shape(array, SHAPE_OTHER);
+    }
     play_role(f, roles[0], result, array);
     FOR_INDEX (i, exit->args) play_role(f, roles[i + 1], exit->args.items[i], array);
 }

@@ -63,8 +63,8 @@ const IrForm *family_only_form(const Family *family);
 typedef struct {
     const char *name;
     // A letter for the result and then each argument: `a` is the array, `e` an element of it, `l`
-    // a list of such arrays, `r` something that is only read, `i` and `n` an index and a count in
-    // the array, and `-` a leaf.
+    // a list of such arrays, `i` and `n` an index and a count in it, `r` something that is only
+    // read, `c` one side of a comparison, and `-` a leaf.
     const char *roles;
 } ExternalModel;
 

@@ -1,4 +1,5 @@
 #include "passes/flow.h"
+#include "passes/tail_groups.h"
 
 static Cases cases_of_type(IrProgram *program, IrType type, const IrForm *form) {
     Cases cases = {.is_reached = true, .shape = type.shape};
@@ -80,21 +81,8 @@ static void add_params(Flow *flow, IrFunc *func, IrBlock *block) {
     }
 }
 
-static FuncFlow *tail_group(FuncFlow *f) {
-    return f->tail_group ? f->tail_group = tail_group(f->tail_group) : f;
-}
-
-static void join_tail_groups(const Flow *flow, const IrFunc *func) {
-    FOR_EACH (block, func->blocks) {
-        if (!ir_calls(block, CALL_DIRECT) || block->exit.call.next) continue;
-        FuncFlow *caller = tail_group(flow->funcs[func->id]);
-        FuncFlow *callee = tail_group(flow->funcs[block->exit.call.func->id]);
-        if (caller != callee) caller->tail_group = callee;
-    }
-}
-
-static void add_results(Flow *flow, IrFunc *func) {
-    FuncFlow *f = flow->funcs[func->id], *group = tail_group(f);
+static void add_results(Flow *flow, IrFunc *func, FuncFlow *group) {
+    FuncFlow *f = flow->funcs[func->id];
     if (!group->results) group->results = NEW_ARRAY(&flow->arena, Node *, func->results.count);
     f->results = group->results;
     FOR_INDEX (i, func->results) {
@@ -206,8 +194,8 @@ void flow_build(Flow *flow, IrProgram *program) {
         f->params = NEW_ARRAY(arena, Node **, func->blocks.count);
         FOR_EACH (block, func->blocks) add_params(flow, func, block);
     }
-    FOR_EACH (func, program->funcs) join_tail_groups(flow, func);
-    FOR_EACH (func, program->funcs) add_results(flow, func);
+    const uint32_t *groups = tail_groups_find(program, arena);
+    FOR_EACH (func, program->funcs) add_results(flow, func, flow->funcs[groups[func->id]]);
     FOR_EACH (func, program->funcs) {
         FOR_EACH (block, func->blocks) {
             FOR_EACH (instr, block->instrs) scan_instr(flow, func, block, instr);

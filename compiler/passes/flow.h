@@ -60,7 +60,6 @@ struct FuncFlow {
     Uses *uses;     // By variable.
     Node ***params; // By block, then position.
     Node **results;
-    FuncFlow *tail_group; // Towards the function whose results these are.
 };
 
 typedef struct {

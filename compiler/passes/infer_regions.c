@@ -185,7 +185,9 @@ static Placement plan(Inference *in, IrFunc *func) {
         if (block->is_cold || placement.sites.count * func->blocks.count > MOST_WORK) continue;
         FOR_EACH (instr, block->instrs)
             if (is_placeable(instr)) consider(in, &placement, (Site){block, instr, NULL});
-        if (result_blocks_offered(&in->results, block) && block->exit.call.next)
+        // Within a recursion, a second version of it all would cost more than it saves.
+        if (result_blocks_offered(&in->results, block) && block->exit.call.next &&
+            !call_graph_may_recur(in->graph, func, &block->exit))
             consider(in, &placement, (Site){block, NULL, NULL});
     }
     return placement;

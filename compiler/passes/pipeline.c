@@ -3,7 +3,9 @@
 #include "ir/verify.h"
 
 static void prepare_run(IrProgram *program, const PassOptions *options) {
+    program->is_user_source = NEW_ARRAY(program->arena, bool, program->comp->sources.count + 1);
     FOR_EACH (func, program->funcs) {
+        program->is_user_source[func->span.source] = func->span.source && !func->in_library;
         tidy_func(program, func);
         // The others are enlisted when their closure is made, and their captures are known.
         if (options->check_zero_alloc && !func->capture_count) zero_alloc_enlist(program, func);
@@ -27,6 +29,8 @@ static const struct {
     {"family-facts", family_facts_run, 2},
     {"simplify", simplify_run, 2},
     {"promote-cells", promote_cells_run, 2},
+    // This comes first, as what the runtime compares must keep its representation.
+    {"derive-comparisons", derive_comparisons_run, 2},
     // Numbers go into their records first, and then those records into theirs.
     {"flatten", flatten_run, 2},
     {"flatten", flatten_run, 2},
@@ -44,10 +48,12 @@ static const struct {
     {"infer-regions", infer_regions_run, 2},
     {"unroll-recursion", unroll_recursion_run, 3},
     {"simplify", simplify_run, 2},
-    // The check must see allocations where they end up, and `any_element` before it expands.
+    {"expand", expand_run, 0},
+    {"hoist-checks", hoist_checks_run, 2},
+    // The check must see allocations where they end up, and which paths raise.
     {"sink-allocations", sink_allocations_run, 1},
     {"zero-alloc", zero_alloc_run, 0},
-    {"expand", expand_run, 0},
+    {"return-exceptions", return_exceptions_run, 2},
     {"safepoints", safepoints_run, 0},
     {"keep-alive", keep_alive_run, 0},
 };

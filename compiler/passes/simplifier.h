@@ -8,6 +8,7 @@
 typedef enum {
     WANTS_CODE = 1,  // It calls the argument, or something inside it.
     WANTS_SHAPE = 2, // It compares or indexes the argument generically.
+    WANTS_FLAG = 4,  // It branches on the argument.
 } Wants;
 
 typedef enum { STAGE_WAITING, STAGE_ACTIVE, STAGE_DONE } Stage;
@@ -64,6 +65,7 @@ struct Frame {
     const IrFunc *source;
     Continuation out;
     Frame *parent;
+    Span site;        // Of the call, if inline.
     IrValue **values; // By the source's variable.
     Target *targets;  // By the source's block.
 

@@ -141,11 +141,17 @@ static IrValue *copy_instr(Frame *frame, const IrInstr *old) {
     if (old->op == OP_NEW_CONSTRUCTOR && frame->runs_once && ir_is_constant(args[0]))
         return static_constructor(b->program, args[0]);
     if (old->op == OP_ANY_ELEMENT)
-        return ir_array_get(b, old->result->type.shape, args[0], args[1]);
+        return ir_array_get(b, ir_flatness_from(old->result->type.shape), args[0], args[1]);
     if (old->op != OP_SET_ANY_ELEMENT)
         return ir_emit(b, instr, old->result ? &old->result->type : NULL);
     ir_array_set(b, SHAPE_ANY, args[0], args[1], args[2]);
     return NULL;
+}
+
+// Library code that runs inline is put down to the user's call, which is the line they can change.
+static void move_to(const Frame *frame, Span span) {
+    const bool *is_users = frame->s->program->is_user_source;
+    frame->b->span = !is_users[span.source] && is_users[frame->site.source] ? frame->site : span;
 }
 
 static Target *target_of(const Frame *frame, const IrBlock *old) {
@@ -175,7 +181,7 @@ static void copy_call(Frame *frame, const IrCall *call, IrValues args) {
 
 static void copy_exit(Frame *frame, const IrExit *exit) {
     IrValues args = values_of(frame, exit->args);
-    frame->b->span = exit->span;
+    move_to(frame, exit->span);
     switch (exit->kind) {
     case EXIT_UNREACHABLE: ir_unreachable(frame->b); break;
     case EXIT_JUMP: target_add_edge(frame, target_of(frame, exit->target), args); break;
@@ -195,7 +201,8 @@ static void copy_block(Frame *frame, const IrBlock *old) {
     IrValues values = target->header ? target->header->params : target_enter(frame, target, types);
     FOR_INDEX (i, old->params) bind(frame, old->params.items[i], values.items[i]);
     FOR_EACH (instr, old->instrs) {
-        frame->b->span = instr->span;
+        move_to(frame, instr->span);
+        frame->b->through_obj = instr->through_obj;
         IrValue *result = copy_instr(frame, instr);
         if (instr->result) bind(frame, instr->result, result);
     }

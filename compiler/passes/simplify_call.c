@@ -22,6 +22,7 @@ static void inline_call(Frame *frame, Job *callee, IrValues args, Continuation n
     bool is_done = callee->stage == STAGE_DONE && !builds_module_inline(frame, callee->func);
     const IrFunc source = is_done ? *callee->func : callee->source;
     inner.parent = frame;
+    inner.site = frame->b->span;
     inner.source = &source;
     inner.out = next;
     callee->was_inlined = true;
@@ -59,7 +60,9 @@ static void close_handler(Frame *frame, Continuation next) {
 }
 
 static void emit_call(Frame *frame, IrCall call, IrValues args, Continuation next) {
-    if (!next.on_return && call.kind != CALL_EXTERNAL) {
+    // A tail call ties two functions' results together, which is no use if there will be none.
+    bool never_returns = call.kind == CALL_DIRECT && call.func->never_returns;
+    if (!next.on_return && !never_returns) {
         ir_emit_call(frame->b, call, args, NULL);
         return;
     }
@@ -70,7 +73,7 @@ static void emit_call(Frame *frame, IrCall call, IrValues args, Continuation nex
         IrShape *shape = &results.items[i]->type.shape;
         *shape = ir_shape_both(*shape, call.func->results.items[i].shape);
     }
-    if (call.kind == CALL_DIRECT && call.func->never_returns) ir_unreachable(frame->b);
+    if (never_returns) ir_unreachable(frame->b);
     frame_return(frame, next.on_return, results);
 }
 
@@ -140,6 +143,12 @@ static void call_closure(Frame *frame, IrValues args, Continuation next) {
 
 static void call_external(Frame *frame, IrCall call, IrValues args, Continuation next) {
     IrComparison comparison = ir_comparison_of(call.external);
+    if (symbol_is(call.external->name, "caml_array_make") && args.count == 2) {
+        // An immediate may be one constructor among others that are blocks.
+        IrShape element = args.items[1]->type.shape, *array = &next.results.items[0].shape;
+        *array = ir_shape_both(*array,
+                               ir_array_shape(element == SHAPE_IMMEDIATE ? SHAPE_OTHER : element));
+    }
     if (comparison == COMPARISON_NONE || args.count != 2) {
         emit_call(frame, call, args, next);
         return;

@@ -31,7 +31,9 @@ static bool holds_code(const IrValue *value) {
 // What the argument adds to what the parameter already says.
 static Fact fact_about(IrValue *arg, const IrValue *param, unsigned wants, bool any_constant) {
     bool gives_code = wants & WANTS_CODE && holds_code(arg);
-    if (ir_is_constant(arg) && (any_constant || gives_code)) return (Fact){.constant = arg};
+    bool gives_flag = wants & WANTS_FLAG && arg->kind == IR_BITS && (arg->bits | 2) == 3;
+    if (ir_is_constant(arg) && (any_constant || gives_code || gives_flag))
+        return (Fact){.constant = arg};
     if (gives_code && !param->var.known_form) return (Fact){.form = ir_known_form(arg)};
     IrShape shape = ir_shape_both(param->type.shape, arg->type.shape);
     bool gives_shape = wants & WANTS_SHAPE && shape != param->type.shape && shape != SHAPE_OTHER;
@@ -114,7 +116,7 @@ static Applied specialise_on(Simplifier *s, Applied applied, const uint8_t *want
 static bool offers_anything(Applied applied) {
     for (uint32_t i = applied.func->capture_count; i < applied.args.count; i++)
         if (says_something(fact_about(applied.args.items[i], ir_func_params(applied.func)->items[i],
-                                      WANTS_CODE | WANTS_SHAPE, false)))
+                                      WANTS_CODE | WANTS_SHAPE | WANTS_FLAG, false)))
             return true;
     return false;
 }

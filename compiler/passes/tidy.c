@@ -124,11 +124,13 @@ static void return_early(const Tidier *t, IrBlock *block) {
     block->exit = exit;
 }
 
-static void make_tail_call(IrCall *call) {
+// Without results, this may be `ignore (f x)`, which must be able to overflow the stack.
+static void make_tail_call(const IrFunc *func, IrCall *call) {
     const IrBlock *next = call->next;
     if (!next || call->handler || call->kind == CALL_EXTERNAL) return;
     if (next->instrs.count || next->exit.kind != EXIT_RETURN) return;
     if (next->params.count != next->exit.args.count) return;
+    if (!next->params.count && !func->is_closure_entry) return;
     FOR_INDEX (i, next->params)
         if (next->params.items[i] != next->exit.args.items[i]) return;
     call->next = NULL;
@@ -137,7 +139,7 @@ static void make_tail_call(IrCall *call) {
 static void straighten(const Tidier *t, IrBlock *block) {
     if (block->exit.kind == EXIT_SWITCH) drop_impossible_cases(&block->exit);
     if (block->exit.kind == EXIT_JUMP) return_early(t, block);
-    if (block->exit.kind == EXIT_CALL) make_tail_call(&block->exit.call);
+    if (block->exit.kind == EXIT_CALL) make_tail_call(t->func, &block->exit.call);
 }
 
 // Going forwards, each block takes in a whole chain, so no instruction moves twice.

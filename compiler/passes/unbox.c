@@ -8,7 +8,7 @@
 // block's tag. It answers `is_int` and `switch` just as the value would.
 
 #include "ir/builder.h"
-#include "ir/cfg.h"
+#include "passes/tail_groups.h"
 #include "passes/unbox_plan.h"
 
 typedef struct {
@@ -191,23 +191,9 @@ static void rewrite_func(Flow *flow, const Fate *fates, IrFunc *func) {
     rewrite_results(&r, func);
 }
 
-// An entry's convention is fixed, and a tail call would fix its function's results too. If those
-// stay as they are, which they do wherever the stack could grow, tidying restores the tail call.
-static void suspend_tail_calls(IrProgram *program, IrFunc *entry) {
-    IrBuilder b = ir_builder_new(program, entry);
-    FOR_EACH (block, entry->blocks) {
-        if (!ir_calls(block, CALL_DIRECT) || block->exit.call.next) continue;
-        b.block = block;
-        b.span = block->exit.span;
-        ir_return(&b, ir_call(&b, block->exit.call.func, block->exit.args));
-    }
-    cfg_normalise(program, entry);
-}
-
 void unbox_run(IrProgram *program, const PassOptions *options) {
     prune_program(program, NULL, NULL);
-    FOR_EACH (func, program->funcs)
-        if (func->is_closure_entry) suspend_tail_calls(program, func);
+    tail_groups_free_entries(program);
     Flow flow;
     flow_build(&flow, program);
     const Fate *fates = unbox_plan(&flow, options);

@@ -6,6 +6,7 @@
 typedef struct {
     Simplifier *s;
     uint8_t *wants; // By variable.
+    uint32_t param_count;
     bool changed;
 } Search;
 
@@ -38,6 +39,8 @@ static void visit_exit(Search *search, const IrBlock *block) {
     if (exit->kind == EXIT_JUMP)
         FOR_INDEX (i, exit->args)
             want(search, exit->args.items[i], search->wants[exit->target->params.items[i]->id]);
+    if (exit->kind == EXIT_SWITCH && block->id && exit->args.items[0]->id < search->param_count)
+        want(search, exit->args.items[0], WANTS_FLAG);
     if (ir_calls(block, CALL_CLOSURE)) want(search, exit->args.items[0], WANTS_CODE);
     if (ir_calls(block, CALL_DIRECT)) pass_to(search, exit->call.func, exit->args);
     if (ir_calls(block, CALL_EXTERNAL) && ir_comparison_of(exit->call.external))
@@ -49,7 +52,7 @@ const uint8_t *wants_of(Simplifier *s, Job *job) {
     if (job->wants) return job->wants;
     const IrFunc *func = job->func;
     job->wants = NEW_ARRAY(&s->scratch, uint8_t, func->var_count);
-    for (Search search = {s, job->wants, true}; search.changed;) {
+    for (Search search = {s, job->wants, ir_func_params(func)->count, true}; search.changed;) {
         search.changed = false;
         for (uint32_t i = func->blocks.count; i-- > 0;) {
             const IrBlock *block = func->blocks.items[i];

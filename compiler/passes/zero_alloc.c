@@ -58,10 +58,6 @@ static bool call_allocates(Search *search, const IrExit *exit, bool strict) {
 
 static bool block_allocates(Search *search, const IrBlock *block, bool strict) {
     FOR_EACH (instr, block->instrs) {
-        if (instr->op == OP_ANY_ELEMENT)
-            return found(search, instr->span, "This may box an element of a float array.");
-        if (instr->op == OP_NEW_CONSTRUCTOR)
-            return found(search, instr->span, "This allocates an exception constructor.");
         if (instr->op == OP_ALLOC && instr->place == PLACE_HEAP)
             return found(search, instr->span,
                          arena_printf(search->program->arena, "This allocates %s of %u bytes.",

@@ -1,0 +1,250 @@
+// Check hoisting: tests before a counted loop whether its checks will all pass.
+//     for i = 0 to n do a.(i + k) done   ==>   safe = k and n + k are in bounds;
+//                                              for i = 0 to n do (safe or check) ... done
+// LLVM then splits the loop on `safe`. One copy has no checks and can be vectorised, and the other
+// raises at the same turn as before.
+
+#include "ir/builder.h"
+#include "ir/cfg.h"
+#include "passes/passes.h"
+
+enum { LARGEST_LOOP = 120 };
+
+typedef struct {
+    IrBuilder b;
+    IrBlock *header, *entry, *latch;
+    IrBlocks blocks;
+    bool *is_inside; // By variable.
+    uint32_t var_count;
+    bool stores_values; // So what it reads from mutable memory may change.
+
+    IrValue *counter, *bound;
+    int64_t step;
+    IrBlock *continues;    // Reached when the counter has not met its bound.
+    bool bound_is_reached; // The test is `<=`, so the counter has that value in the body too.
+} Loop;
+
+static bool is_inside(const Loop *loop, const IrValue *value) {
+    return value->kind == IR_VAR && value->id < loop->var_count && loop->is_inside[value->id];
+}
+
+static bool dominates(IrBlock *a, IrBlock *b) {
+    return cfg_common_dominator(a, b) == a;
+}
+
+// With `may_load`, the block runs on every turn unless a check fails, and those are hoisted first.
+static bool is_invariant(const Loop *loop, const IrValue *value, bool may_load) {
+    if (!is_inside(loop, value)) return true;
+    const IrInstr *instr = value->var.definition;
+    if (!instr) return false;
+    FOR_EACH (arg, instr->args)
+        if (!is_invariant(loop, arg, may_load)) return false;
+    IrOp op = instr->op;
+    if (op == OP_DIV || op == OP_MOD) return may_load || instr->args.items[1]->kind == IR_BITS;
+    if (op <= OP_IS_INT) return true;
+    if (op == OP_SIZE || op == OP_STRING_LENGTH) {
+        IrShape shape = instr->args.items[0]->type.shape;
+        return may_load || (shape >= SHAPE_STRING && shape <= SHAPE_VALUE_ARRAY);
+    }
+    // Another thread could put a shorter array there.
+    bool is_stable = !loop->stores_values && !loop->b.program->has_threads &&
+                     value->type.layout == IR_VALUE && value->type.shape != SHAPE_IMMEDIATE;
+    return may_load && (op == OP_FIELD || op == OP_TAG_OF ||
+                        ((op == OP_ELEMENT || op == OP_MUTABLE_FIELD) && is_stable));
+}
+
+// Whether the value moves by exactly one, up or down, with the counter.
+static bool follows_counter(const Loop *loop, const IrValue *value, bool may_load) {
+    if (value == loop->counter) return true;
+    const IrInstr *sum = is_inside(loop, value) ? value->var.definition : NULL;
+    if (!sum || (sum->op != OP_ADD && sum->op != OP_SUB)) return false;
+    uint32_t moving = is_invariant(loop, sum->args.items[0], may_load);
+    return is_invariant(loop, sum->args.items[1 - moving], may_load) &&
+           follows_counter(loop, sum->args.items[moving], may_load);
+}
+
+static IrValue *evaluate_at(Loop *loop, IrValue *value, IrValue *counter) {
+    if (!is_inside(loop, value)) return value;
+    if (value == loop->counter) return counter;
+    IrInstr instr = *value->var.definition;
+    instr.args = ir_values_copy(loop->b.program, instr.args);
+    FOR_INDEX (i, instr.args) instr.args.items[i] = evaluate_at(loop, instr.args.items[i], counter);
+    return ir_emit(&loop->b, instr, &value->type);
+}
+
+static bool is_branch(const IrBlock *block) {
+    const IrExit *exit = &block->exit;
+    return exit->kind == EXIT_SWITCH && exit->choice.cases.count == 1 &&
+           exit->choice.cases.items[0].bits == 1 && exit->args.items[0]->kind == IR_VAR &&
+           exit->args.items[0]->var.definition;
+}
+
+static int64_t step_of(const Loop *loop, const IrValue *value) {
+    FOR_INDEX (i, loop->header->params) {
+        const IrValue *next = loop->latch->exit.args.items[i];
+        const IrInstr *sum = next->kind == IR_VAR ? next->var.definition : NULL;
+        if (loop->header->params.items[i] != value || !sum ||
+            (sum->op != OP_ADD && sum->op != OP_SUB))
+            continue;
+        if (sum->args.items[0] != value || sum->args.items[1]->kind != IR_BITS ||
+            value->type.layout != IR_VALUE)
+            continue;
+        int64_t step = (sum->op == OP_ADD ? 1 : -1) * (sum->args.items[1]->bits >> 1);
+        return step == 1 || step == -1 ? step : 0;
+    }
+    return 0;
+}
+
+static bool find_counter_in(Loop *loop, const IrBlock *block) {
+    const IrInstr *test = block->exit.args.items[0]->var.definition;
+    if (test->op < OP_EQUAL || test->op > OP_LESS_EQUAL) return false;
+    IrBlock *yes = block->exit.choice.otherwise, *no = block->exit.choice.cases.items[0].target;
+    bool goes_on_if_true = yes->loop == loop->header;
+    if (goes_on_if_true == (no->loop == loop->header)) return false;
+    uint32_t side = step_of(loop, test->args.items[0]) ? 0 : 1;
+    loop->counter = test->args.items[side];
+    loop->bound = test->args.items[1 - side];
+    loop->step = step_of(loop, loop->counter);
+    loop->continues = goes_on_if_true ? yes : no;
+    if (!loop->step || !is_invariant(loop, loop->bound, false)) return false;
+    if (test->op <= OP_NOT_EQUAL) return goes_on_if_true == (test->op == OP_NOT_EQUAL);
+    loop->bound_is_reached = goes_on_if_true == (test->op == OP_LESS_EQUAL);
+    bool stays_below = goes_on_if_true == (side == 0);
+    return stays_below == (loop->step > 0);
+}
+
+static bool find_counter(Loop *loop) {
+    FOR_EACH (block, loop->blocks) {
+        loop->bound_is_reached = false;
+        if (is_branch(block) && dominates(block, loop->latch) && find_counter_in(loop, block))
+            return true;
+    }
+    return false;
+}
+
+static bool is_check(const IrBlock *block) {
+    return is_branch(block) && block->exit.choice.cases.items[0].target->is_cold &&
+           !block->exit.choice.otherwise->is_cold;
+}
+
+static void require(Loop *loop, IrValue *condition, IrBlock *verdict) {
+    IrBranch holds = ir_branch(&loop->b, condition);
+    loop->b.block = holds.no;
+    ir_jump(&loop->b, verdict, IR_LIST(ir_int(loop->b.program, false)));
+    loop->b.block = holds.yes;
+}
+
+static IrValue *first_count(const Loop *loop) {
+    return loop->entry->exit.args.items[loop->counter->id - loop->header->params.items[0]->id];
+}
+
+static IrValue *last_count(Loop *loop, bool after_test) {
+    IrValue *bound = evaluate_at(loop, loop->bound, NULL);
+    int64_t past = loop->bound_is_reached + !after_test - 1;
+    return ir_binary(&loop->b, OP_ADD, bound, ir_int(loop->b.program, past * loop->step));
+}
+
+typedef struct {
+    IrBlock *block;
+    bool moves;
+} Check;
+
+typedef VEC(Check) Checks;
+
+static Checks find_checks(const Loop *loop) {
+    Checks checks = {0};
+    bool may_load = true;
+    FOR_EACH (block, loop->blocks) {
+        bool always_runs = dominates(block, loop->latch);
+        IrValue *condition = is_check(block) ? block->exit.args.items[0] : NULL;
+        const IrInstr *below = condition ? ir_defined_by(condition, OP_BELOW) : NULL;
+        bool loads = may_load && always_runs;
+        if (condition && is_invariant(loop, condition, loads))
+            VEC_PUSH(loop->b.program->arena, &checks, {block, false});
+        else if (below && follows_counter(loop, below->args.items[0], loads) &&
+                 is_invariant(loop, below->args.items[1], loads))
+            VEC_PUSH(loop->b.program->arena, &checks, {block, true});
+        else if (!below && block->exit.kind == EXIT_SWITCH && loop->continues->dominator != block)
+            may_load = false;
+    }
+    return checks;
+}
+
+static void hoist(Loop *loop, Checks checks) {
+    IrBuilder *b = &loop->b;
+    IrExit enter = loop->entry->exit;
+    IrValue *first = first_count(loop);
+    IrBlock *verdict = ir_join_new(b, IR_ONE_TYPE(IR_INT));
+    b->block = loop->entry;
+    b->span = enter.span;
+    // An index is in bounds between its two ends if it does not wrap around on the way.
+    IrValue *last = last_count(loop, dominates(loop->continues, checks.items[0].block));
+    IrValue *turns =
+        loop->step > 0 ? ir_binary(b, OP_SUB, last, first) : ir_binary(b, OP_SUB, first, last);
+    require(loop, ir_binary(b, OP_BELOW, turns, ir_int(b->program, (int64_t)1 << 60)), verdict);
+    FOR_EACH (check, checks) {
+        IrValue *condition = check.block->exit.args.items[0];
+        require(loop, evaluate_at(loop, condition, first), verdict);
+        if (check.moves)
+            require(loop,
+                    evaluate_at(loop, condition,
+                                last_count(loop, dominates(loop->continues, check.block))),
+                    verdict);
+    }
+    ir_jump(b, verdict, IR_LIST(ir_int(b->program, true)));
+    verdict->exit = enter;
+    FOR_EACH (check, checks) {
+        b->block = check.block;
+        IrValue **condition = &check.block->exit.args.items[0];
+        *condition = ir_binary(b, OP_OR, verdict->params.items[0], *condition);
+    }
+}
+
+static bool survey(Loop *loop, const IrFunc *func) {
+    uint32_t size = 0;
+    for (uint32_t i = loop->header->id; i < func->blocks.count && size <= LARGEST_LOOP; i++) {
+        IrBlock *block = func->blocks.items[i];
+        if (!cfg_in_loop(block, loop->header)) continue;
+        if (block->loop != loop->header ||
+            (block->exit.kind == EXIT_CALL && ir_may_raise(&block->exit.call)))
+            return false;
+        VEC_PUSH(loop->b.program->arena, &loop->blocks, block);
+        size += block->instrs.count + 1;
+        loop->stores_values |= block->exit.kind == EXIT_CALL;
+        FOR_EACH (param, block->params) loop->is_inside[param->id] = true;
+        FOR_EACH (instr, block->instrs) {
+            if (instr->result) loop->is_inside[instr->result->id] = true;
+            // An allocation may run a finaliser, which can store anything.
+            bool writes = instr->op == OP_ALLOC ||
+                          (ir_op_effect(instr->op) == IR_WRITES && !instr->stores_immediate &&
+                           instr->args.count && VEC_LAST(instr->args)->type.layout == IR_VALUE);
+            loop->stores_values |= writes;
+        }
+        if (block == loop->latch) break;
+    }
+    return size <= LARGEST_LOOP;
+}
+
+static void hoist_in(IrProgram *program, IrFunc *func) {
+    Arena scratch = {0};
+    uint32_t var_count = func->var_count;
+    bool *is_inside = NEW_ARRAY(&scratch, bool, var_count);
+    for (uint32_t i = func->blocks.count; i-- > 0;) {
+        IrBlock *header = func->blocks.items[i];
+        if (!cfg_is_loop_header(header) || header->predecessors.count != 2) continue;
+        memset(is_inside, 0, var_count);
+        Loop loop = {ir_builder_new(program, func), header,
+                     header->predecessors.items[0], header->predecessors.items[1],
+                     .is_inside = is_inside,        .var_count = var_count};
+        Checks checks =
+            survey(&loop, func) && find_counter(&loop) ? find_checks(&loop) : (Checks){0};
+        if (checks.count) hoist(&loop, checks);
+    }
+    arena_free(&scratch);
+    cfg_normalise(program, func);
+}
+
+void hoist_checks_run(IrProgram *program, const PassOptions *options) {
+    (void)options;
+    FOR_EACH (func, program->funcs) hoist_in(program, func);
+}
