@@ -3,8 +3,8 @@
 #include "apply.h"
 
 #include "entry.h"
+#include "gc/allocate.h"
 #include "offsets.h"
-#include "sched/thread.h"
 
 #include <caml/alloc.h>
 #include <caml/callback.h>
@@ -17,6 +17,8 @@ CHECK_OFFSET(OxrtThread, region_released, ABI_REGION_RELEASED);
 CHECK_OFFSET(OxrtThread, handler, ABI_HANDLER);
 CHECK_OFFSET(OxrtThread, try_target, ABI_TRY_TARGET);
 CHECK_OFFSET(OxrtThread, exception, ABI_EXCEPTION);
+CHECK_OFFSET(OxrtThread, argument_count, ABI_ARGUMENT_COUNT);
+CHECK_OFFSET(OxrtThread, raw_arguments, ABI_RAW_ARGUMENTS);
 CHECK_OFFSET(OxrtThread, arguments, ABI_ARGUMENTS);
 CHECK_OFFSET(Heap, old.start, HEAP_OLD_START);
 CHECK_OFFSET(Heap, old.size, HEAP_OLD_SIZE);
@@ -28,6 +30,10 @@ CHECK_OFFSET(Thread, remembered.cards.capacity, THREAD_CARD_CAPACITY);
 // A partial application captures the function, then the arguments that are values. Its raw words
 // are the other arguments, last first, and then the mask that says which were which.
 enum { PARTIAL_FUNCTION = OXRT_CLOSURE_CAPTURES, PARTIAL_ARGUMENTS, PARTIAL_OTHER_WORDS };
+_Static_assert(OXRT_CLOSURE_ARITY *WORD_BYTES == CLOSURE_ARITY &&
+                   PARTIAL_FUNCTION * WORD_BYTES == PARTIAL_FUNCTION_OFFSET &&
+                   PARTIAL_ARGUMENTS * WORD_BYTES == PARTIAL_ARGUMENTS_OFFSET,
+               "closure layout");
 
 // Tells entry.S to return the result, or else to jump to the code with the result as its closure.
 typedef struct {
@@ -65,6 +71,20 @@ static value new_partial(value function, const value *arguments, size_t count, u
     for (size_t i = 0; i < count; i++, raw_mask >>= 1)
         *(raw_mask & 1 ? --next_raw : next_value++) = arguments[i];
     if (words > Max_young_wosize) oxrt_remember_values(Op_val(partial), words - raw_words);
+    return partial;
+}
+
+// This kind holds only values, so it has no mask.
+value oxrt_new_quick_partial(value function, size_t count, value a, value b, value c) {
+    static OcamlCode *const codes[MAX_QUICK_HELD] = {oxrt_partial_code_1, oxrt_partial_code_2,
+                                                     oxrt_partial_code_3};
+    value partial = allocate_young(Make_header(PARTIAL_ARGUMENTS + count, Closure_tag));
+    Field(partial, OXRT_CLOSURE_CODE) = (value)codes[count - 1];
+    Field(partial, OXRT_CLOSURE_ARITY) = Val_long(closure_arity(function) - count);
+    Field(partial, PARTIAL_FUNCTION) = function;
+    Field(partial, PARTIAL_ARGUMENTS) = a;
+    if (count > 1) Field(partial, PARTIAL_ARGUMENTS + 1) = b;
+    if (count > 2) Field(partial, PARTIAL_ARGUMENTS + 2) = c;
     return partial;
 }
 

@@ -231,8 +231,75 @@ FUNCTION \name
 END \name
 .endm
 
-RESOLVING_CODE oxrt_apply_slow, oxrt_resolve_application
+RESOLVING_CODE oxrt_apply_general, oxrt_resolve_application
 RESOLVING_CODE oxrt_partial_code, oxrt_resolve_partial
+
+// Deals with a few arguments that are all values, and leaves the rest to oxrt_apply_general.
+FUNCTION oxrt_apply_slow
+    mov ABI(ABI_ARGUMENT_COUNT), %r10
+    mov CLOSURE_ARITY(%r12), %rbx
+    shr $1, %rbx
+    cmpq $0, ABI(ABI_RAW_ARGUMENTS)
+    jne oxrt_apply_general
+    cmp %rbx, %r10
+    ja .Ltoo_many
+    cmp $MAX_QUICK_HELD, %r10
+    ja oxrt_apply_general
+    cmp $MAX_QUICK_ARGUMENTS, %rbx
+    ja oxrt_apply_general
+    mov %r12, %rdi
+    mov %r10, %rsi
+    mov %r13, %rdx
+    mov %r14, %rcx
+    mov %r15, %r8
+    jmp oxrt_new_quick_partial
+.Ltoo_many:
+    cmp $MAX_QUICK_ARGUMENTS, %r10
+    ja oxrt_apply_general
+    sub %rbx, %r10
+    SAVE %rdx, %rsi, %rdi, %r15, %r14, %r10, %rbx
+    call *(%r12)
+    mov %rax, %r12
+    RESTORE %rbx, %r10
+    lea -8(%rsp, %rbx, 8), %rax         // The first argument that the call did not take.
+    .set place, 0
+    .irp register, %r13, %r14, %r15, %rdi, %rsi
+    mov place(%rax), \register
+    .set place, place + 8
+    .endr
+    GROW_STACK -40
+    lea 1(%r10, %r10), %rax
+    cmp CLOSURE_ARITY(%r12), %rax
+    jne 1f
+    jmp *(%r12)
+1:  mov %r10, ABI(ABI_ARGUMENT_COUNT)
+    movq $0, ABI(ABI_RAW_ARGUMENTS)
+    jmp oxrt_apply_slow
+END oxrt_apply_slow
+
+// Moves the arguments up to make room for those that the partial application holds.
+.macro QUICK_PARTIAL_CODE count, held:vararg
+FUNCTION oxrt_partial_code_\count
+    .rept \count
+    mov %rsi, %rdx
+    mov %rdi, %rsi
+    mov %r15, %rdi
+    mov %r14, %r15
+    mov %r13, %r14
+    .endr
+    .set place, PARTIAL_ARGUMENTS_OFFSET
+    .irp register, \held
+    mov place(%r12), \register
+    .set place, place + 8
+    .endr
+    mov PARTIAL_FUNCTION_OFFSET(%r12), %r12
+    jmp *(%r12)
+END oxrt_partial_code_\count
+.endm
+
+QUICK_PARTIAL_CODE 1, %r13
+QUICK_PARTIAL_CODE 2, %r13, %r14
+QUICK_PARTIAL_CODE 3, %r13, %r14, %r15
 
 FUNCTION oxrt_enter_ocaml
     SAVE_C_REGISTERS
@@ -245,6 +312,14 @@ FUNCTION oxrt_enter_ocaml
     RESTORE_C_REGISTERS
     ret
 END oxrt_enter_ocaml
+
+FUNCTION oxrt_collector_code
+    mov %r13, %rdi
+    .irp register, %ebx, %r12d, %r13d, %r14d, %r15d
+    xor \register, \register
+    .endr
+    jmp oxrt_gc_collect
+END oxrt_collector_code
 
 FUNCTION caml_enter_blocking_section
     SAVE_C_REGISTERS

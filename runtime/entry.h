@@ -6,6 +6,10 @@
 // Code in the OCaml convention. C may only take its address.
 typedef void OcamlCode(void);
 OcamlCode oxrt_try, oxrt_apply_slow, oxrt_partial_code;
+OcamlCode oxrt_partial_code_1, oxrt_partial_code_2, oxrt_partial_code_3;
+
+// Calls oxrt_gc_collect with the dead registers cleared.
+OcamlCode oxrt_collector_code;
 
 // Calls `code` with the closure, and with the words in `oxrt_thread.arguments`.
 value oxrt_enter_ocaml(value closure, OcamlCode *code);

@@ -1,4 +1,3 @@
-subdir('runtime')
 python = find_program('python3', required: false, disabler: true)
 
 lint = find_program('../scripts/lint')
@@ -12,3 +11,4 @@ test('programs', python, protocol: 'tap', suite: 'programs', timeout: 0, is_para
          '--compiler', meson.project_build_root() / 'compiler/driver/oxopt'])
 
 subdir('lab')
+subdir('runtime')

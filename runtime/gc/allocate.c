@@ -36,7 +36,7 @@ value oxrt_allocate_old(header_t header) {
 }
 
 uintptr_t oxrt_heap_exhausted(size_t bytes) {
-    if (oxrt_self->owes_finalisers) oxrt_handle_poll();
+    if (oxrt_self->owes_finalisers || oxrt_signal_hook) oxrt_handle_poll();
     return oxrt_allocate_young_slow(bytes);
 }
 

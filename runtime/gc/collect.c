@@ -28,16 +28,16 @@ CollectorTotals oxrt_collector_totals;
 
 static struct {
     size_t chosen_nursery_bytes;
-    size_t surviving_bytes; // Promoted at a high rate since the nursery last grew.
-    size_t turnover_bytes;  // Made old before the last major collection.
-    size_t root_bytes;
-    atomic_size_t outside_bytes; // Taken since the last major collection.
-    size_t unchecked_bytes;      // Allocated since the verifier last ran.
+    size_t surviving_bytes;         // Promoted at a high rate since the nursery last grew.
+    size_t turnover_bytes;          // Made old before the last major collection.
+    size_t root_bytes, fiber_bytes; // What the last minor and major collections had to scan.
+    atomic_size_t outside_bytes;    // Taken since the last major collection.
+    size_t unchecked_bytes;         // Allocated since the verifier last ran.
     size_t check_count;
 } policy = {.chosen_nursery_bytes = MIN_NURSERY_BYTES};
 
 size_t oxrt_major_allowance(void) {
-    size_t traced_bytes = oxrt_old_usage().live_bytes + policy.root_bytes;
+    size_t traced_bytes = oxrt_old_usage().live_bytes + policy.fiber_bytes;
     if (oxrt_settings.stress) return STRESS_MAJOR_ALLOWANCE + traced_bytes / 2;
     size_t base = smaller(MIN_BASE_ALLOWANCE + policy.turnover_bytes / TURNOVER_PER_ALLOWANCE,
                           MAX_BASE_ALLOWANCE);
@@ -110,7 +110,7 @@ static size_t collect_minor(void) {
 
 static void collect_major(bool shrink) {
     policy.turnover_bytes += oxrt_old_usage().claimed_bytes + policy.outside_bytes;
-    oxrt_major_collect();
+    policy.fiber_bytes = oxrt_major_collect();
     policy.outside_bytes = 0;
     oxrt_pages_gather_free(shrink ? 0 : 2 * oxrt_major_allowance() + MAX_NURSERY_BYTES);
     oxrt_collector_totals.major_collections++;

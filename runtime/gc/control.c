@@ -1,5 +1,6 @@
 // The primitives behind Gc. The enumerations follow the library's variant types.
 #include "base/settings.h"
+#include "entry.h"
 #include "gc/collect.h"
 #include "gc/old_space.h"
 #include "gc/stats.h"
@@ -65,4 +66,13 @@ value oxrt_gc_collect(value kind) {
     oxrt_collect(Int_val(kind));
     caml_process_pending_actions();
     return Val_unit;
+}
+
+// A program that asks for a collection expects its dead blocks to go. In a call to an external, C's
+// callee-saved registers may hold stale pointers; in a call to a closure they are known to be dead.
+value oxrt_gc_collector(value unit) {
+    static const value closure[] = {Make_header(OXRT_CLOSURE_CAPTURES, Closure_tag),
+                                    (value)oxrt_collector_code, Val_int(1)};
+    (void)unit;
+    return (value)&closure[1];
 }

@@ -125,7 +125,7 @@ static void mark_roots(void) {
     oxrt_finalise_mark_roots();
 }
 
-void oxrt_major_collect(void) {
+size_t oxrt_major_collect(void) {
     oxrt_old_settle();
     mark_roots();
     mark_all_reachable();
@@ -133,7 +133,7 @@ void oxrt_major_collect(void) {
     mark_all_reachable();
     oxrt_ephemerons_clear_unreached();
     oxrt_finalise_release_unreached();
-    oxrt_fibers_free_unmarked();
     oxrt_old_sweep();
     oxrt_remembered_forget_freed(oxrt_minor_retained());
+    return oxrt_fibers_free_unmarked();
 }

@@ -3,8 +3,9 @@
 
 #include "gc/old_space.h"
 
-// It runs straight after a minor collection, in the same pause.
-void oxrt_major_collect(void);
+// It runs straight after a minor collection, in the same pause. Returns how much memory the
+// surviving fibers use, which is as much work to trace as the heap is.
+size_t oxrt_major_collect(void);
 
 // For the tables of weak references: marks the slot's block, and queues its fields.
 void oxrt_major_mark(value *slot);

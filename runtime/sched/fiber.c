@@ -46,6 +46,7 @@ static struct {
     pthread_mutex_t lock;
     Slab *slabs;
     FiberPool pools[POOL_COUNT];
+    size_t marked_bytes;
 } fibers = {
     .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
     .pools = {{MEGABYTES(256), MEGABYTES(256), .slab_length = 1, .most_fibers = 16},
@@ -213,10 +214,16 @@ void oxrt_fibers_for_each(void (*visit)(Fiber *fiber)) {
 }
 
 static void free_if_unmarked(Fiber *fiber) {
-    if (!fiber->is_marked) return_to_pool(fiber);
+    if (fiber->is_marked)
+        fibers.marked_bytes +=
+            round_up(fiber->region_next - (uintptr_t)fiber->stack_pointer, OS_PAGE_BYTES);
+    else
+        return_to_pool(fiber);
     fiber->is_marked = false;
 }
 
-void oxrt_fibers_free_unmarked(void) {
+size_t oxrt_fibers_free_unmarked(void) {
+    fibers.marked_bytes = 0;
     oxrt_fibers_for_each(free_if_unmarked);
+    return fibers.marked_bytes;
 }

@@ -55,7 +55,7 @@ uintptr_t oxrt_fiber_stack_limit(const Fiber *fiber);
 // These are for a stopped world.
 Fiber *oxrt_fiber_containing(uintptr_t address);
 void oxrt_fibers_for_each(void (*visit)(Fiber *fiber));
-void oxrt_fibers_free_unmarked(void);
+size_t oxrt_fibers_free_unmarked(void); // Returns how much memory the others use.
 
 static inline void fiber_save(Fiber *fiber, const OxrtThread *abi) {
     fiber->region_next = abi->region_next;

@@ -16,13 +16,15 @@ type figure =
 
 type setting = Set_nursery_words | Set_space_overhead | Set_stack_words
 type collection = As_needed | Major | Major_and_shrink
+type collector = collection -> unit
 
 external read : figure -> int = "oxrt_gc_figure"
 external change : setting -> int -> unit = "oxrt_gc_set" [@@noalloc]
-external collect : collection -> unit = "oxrt_gc_collect"
+external collector : unit -> collector = "oxrt_gc_collector" [@@noalloc]
 external register : ('a -> unit) -> 'b -> takes_block:bool -> unit = "oxrt_finalise_register"
 external finalise_release : unit -> unit = "oxrt_finalise_release" [@@noalloc]
 
+let collect kind = collector () kind
 let forced_count = Atomic.make 0
 let compaction_count = Atomic.make 0
 let minor () = collect As_needed

@@ -29,3 +29,6 @@ foreach suffix, runtime_build : runtime_builds
     endforeach
   endforeach
 endforeach
+
+test('variables', python, suite: 'runtime', timeout: 600,
+  args: [files('variables_test.py'), meson.project_build_root() / 'compiler/driver/oxopt'])

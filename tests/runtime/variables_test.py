@@ -1,0 +1,96 @@
+#!/usr/bin/env python3
+"""Check what the runtime's environment variables do to compiled programs.
+
+Usage: variables_test.py OXOPT
+"""
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+PROGRAMS = Path(__file__).resolve().parent.parent / "programs" / "runtime"
+
+# Each round allocates a pair of 24 bytes, half of the rounds on each side of a fork.
+PAIRS = """
+let latest = Atomic.make (0, 0)
+let pairs rounds () =
+  for i = 1 to rounds / 2 do
+    Atomic.set latest (i, i);
+    ignore (Sys.opaque_identity (stack_ (i, i)))
+  done
+let rounds = int_of_string Sys.argv.(1)
+let _ = Toy.fork_join2 (pairs rounds) (pairs rounds)
+"""
+
+RECURSION = """
+let rec depth n = if n = 0 then 0 else Sys.opaque_identity (depth (n - 1)) + 1
+let () = print_int (depth (int_of_string Sys.argv.(1)))
+"""
+
+
+class VariablesTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def build(self, source: str, *flags: str) -> None:
+        (self.folder / "main.ml").write_text(source)
+        subprocess.run([COMPILER, *flags, "main.ml", "-o", "main"], cwd=self.folder, check=True)
+
+    def launch(self, size: int, **variables: str) -> subprocess.CompletedProcess[str]:
+        inherited = {name: text for name, text in os.environ.items() if "OXRT_" not in name}
+        return subprocess.run([self.folder / "main", str(size)], env=inherited | variables,
+                              capture_output=True, text=True, timeout=120, check=False)
+
+    def stats(self, size: int, **variables: str) -> dict[str, float]:
+        path = self.folder / "stats.json"
+        self.assertEqual(self.launch(size, OXRT_STATS=str(path), **variables).returncode, 0)
+        figures: dict[str, float] = json.loads(path.read_text())
+        return figures
+
+    def test_fork_join_is_right_every_time(self) -> None:
+        self.build((PROGRAMS / "fork_join_deep_tree.ml").read_text())
+        expected = (PROGRAMS / "fork_join_deep_tree.expected").read_text()
+        for threads in ("1", "2", "16"):
+            for _ in range(200):
+                result = self.launch(0, OXRT_THREADS=threads)
+                self.assertEqual((result.returncode, result.stdout), (0, expected))
+
+    def test_bytes_are_exact(self) -> None:
+        self.build(PAIRS, "--repr=boxed", "--infer=no")
+        for threads in ("1", "4"):
+            few, many = (self.stats(size, OXRT_THREADS=threads) for size in (2, 1_000_002))
+            self.assertEqual(many["heap_bytes"] - few["heap_bytes"], 24_000_000)
+            self.assertEqual(many["region_bytes"] - few["region_bytes"], 24_000_000)
+
+    def test_stress_and_a_small_nursery_collect_more_often(self) -> None:
+        self.build(PAIRS)
+
+        def collections(**variables: str) -> float:
+            return self.stats(2_000_000, OXRT_THREADS="1", **variables)["minor_collections"]
+
+        self.assertGreater(collections(), 0)
+        self.assertGreater(collections(OXRT_STRESS="1"), 100 * collections())
+        self.assertAlmostEqual(collections(OCAMLRUNPARAM="b,s=32k"), 48e6 / (8 << 15), delta=2)
+
+    def test_stack_limit(self) -> None:
+        self.build(RECURSION)
+        self.assertEqual(self.launch(1_000_000).stdout, "1000000")
+        result = self.launch(1_000_000, OCAMLRUNPARAM="l=10k")
+        self.assertEqual(result.returncode, 2)
+        self.assertRegex(result.stderr, "Stack.overflow")
+
+    def test_bad_settings_are_named(self) -> None:
+        self.build(RECURSION)
+        for name, text in (("OXRT_THREADS", "0"), ("OXRT_THREADS", "two"), ("OXRT_STRESS", "9")):
+            result = self.launch(1, **{name: text})
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(name, result.stderr)
+        self.assertIn("cannot write", self.launch(1, OXRT_STATS=str(self.folder)).stderr)
+
+
+if __name__ == "__main__":
+    COMPILER = os.path.abspath(sys.argv.pop(1))
+    unittest.main()
