@@ -22,3 +22,10 @@ void trail_record(Checker *ck, void *address, size_t size) {
     TrailEntry entry = {address, arena_copy(ck->arena, address, size), size};
     VEC_PUSH(ck->arena, &ck->unit.trail, entry);
 }
+
+bool memo_revisits(Checker *ck, WalkMemo *memo, const Type *type, void *context) {
+    if (++memo->steps < STEPS_WITHOUT_MEMO) return false;
+    if (map_get(&memo->seen, type) == context) return true;
+    map_put(ck->arena, &memo->seen, type, context);
+    return false;
+}

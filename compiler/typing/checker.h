@@ -57,6 +57,18 @@ static inline void level_leave(Checker *ck) {
     ck->unit.level--;
 }
 
+// Keeps a walk over a type with much sharing from taking exponential time. Most walks are too
+// short to be worth remembering anything.
+enum { STEPS_WITHOUT_MEMO = 200 };
+
+typedef struct {
+    uint32_t steps;
+    Map seen;
+} WalkMemo;
+
+// Whether the walk's last visit to `type` had the same `context`.
+bool memo_revisits(Checker *ck, WalkMemo *memo, const Type *type, void *context);
+
 // Changes to types and modes made after a snapshot can be undone. Snapshots nest, and each ends
 // with exactly one call that keeps or undoes its changes.
 typedef struct {

@@ -2,6 +2,7 @@
 // open, and packages forget what they need not show.
 #include "typing/infer_expr.h"
 #include "typing/package.h"
+#include "typing/private_row.h"
 #include "typing/translate_type.h"
 #include "typing/unifier.h"
 
@@ -82,7 +83,9 @@ static bool subtype_constructor(Unifier *unifier, Type *a, Type *b) {
         type_paths_same(ck, unifier->env, type_path(a), type_path(b)))
         return subtype_arguments(unifier, a, b);
     const TypeDecl *decl = env_find_type(ck, unifier->env, type_path(a));
-    if (!decl->manifest) return unify_types(unifier, a, b);
+    Type *row = private_row_of(ck, unifier->env, a);
+    if (row && row->row.closed && b->kind == TYPE_VARIANT) return subtype_variants(unifier, row, b);
+    if (row || !decl->manifest) return unify_types(unifier, a, b);
     return subtype(
         unifier,
         type_apply(ck, unifier->env, decl->params, decl->manifest, a->constructor.arguments), b);

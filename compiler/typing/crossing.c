@@ -179,6 +179,10 @@ static unsigned assumed_crossing(const CrossingQuery *query, Type *type) {
 
 unsigned type_crossing(CrossingQuery *query, Type *type, unsigned wanted) {
     if (!wanted) return 0;
+    type = type_resolve(type);
+    // The answer is the intersection of those for all parts, and this part has had its say.
+    if (!query->summary && memo_revisits(query->ck, &query->memo, type, (void *)(uintptr_t)wanted))
+        return wanted;
     unsigned assumed = query->assuming ? assumed_crossing(query, type) & wanted : 0;
-    return assumed | own_crossing(query, type_resolve(type), wanted & ~assumed);
+    return assumed | own_crossing(query, type, wanted & ~assumed);
 }

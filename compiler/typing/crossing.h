@@ -15,6 +15,7 @@ typedef struct {
     const TypeDecl *assuming; // If not NULL, the types in its `with` bounds count as crossing.
     Map assumed_summaries;
     Types open_variants;
+    WalkMemo memo;
     // While declarations are being summarised: the current one, and all that are unfinished.
     Crossing *summary;
     Crossings unfinished;

@@ -86,7 +86,8 @@ static Type *replace_type(TypeCopier *copier, Type *type) {
 }
 
 static TypeCopier rewriter_copier(Rewriter *rewriter) {
-    return (TypeCopier){rewriter->elimination->ck, replace_type, rewriter, {0}};
+    return (TypeCopier){
+        .ck = rewriter->elimination->ck, .replace = replace_type, .context = rewriter};
 }
 
 Type *eliminate_in_type(Elimination *elimination, const Env *env, Type *type) {

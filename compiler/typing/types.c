@@ -224,6 +224,9 @@ Type *type_copy(TypeCopier *copier, Type *type) {
     if (copy) return copy;
     if (copier->replace) copy = copier->replace(copier, type);
     if (!copy) copy = copy_node(copier, type);
-    if (copy != type) map_put(copier->ck->arena, &copier->copies, type, copy);
+    bool worth_remembering =
+        (copy != type && (type->kind == TYPE_VAR || type->kind == TYPE_VARIANT)) ||
+        ++copier->steps > STEPS_WITHOUT_MEMO;
+    if (worth_remembering) map_put(copier->ck->arena, &copier->copies, type, copy);
     return copy;
 }

@@ -69,6 +69,7 @@ struct Type {
             Kind kind;
             bool is_rigid; // Stands for every type while a scheme is checked, so it equals only
                            // itself.
+            uint8_t rank;  // Bounds the length of the links that lead to it.
         } var;
         Type *link;
         Arrow arrow;
@@ -124,16 +125,17 @@ int32_t tag_hash(Symbol name);
 // Calls `visit` on each direct child of a resolved type, until it returns false.
 bool type_all_children(Type *type, bool (*visit)(void *context, Type *child), void *context);
 
-// Copies types. What is shared in the originals, also across calls, is shared in the copies.
+// Copies types. A variable or a row has one copy, also across calls.
 typedef struct TypeCopier TypeCopier;
 struct TypeCopier {
     Checker *ck;
-    // Offered each resolved node once. Returns its replacement, or NULL for the default: a variable
+    // Offered each resolved node. Returns its replacement, or NULL for the default: a variable
     // or a changeable row that is not generic is kept, a generic one becomes a new generic one, and
     // any other node is rebuilt from copies of its children.
     Type *(*replace)(TypeCopier *copier, Type *type);
     void *context;
-    Map copies;
+    Map copies; // Of variables and variants; once the walk is long, of all nodes.
+    uint32_t steps;
 };
 
 Type *type_copy(TypeCopier *copier, Type *type);

@@ -17,6 +17,7 @@ typedef struct {
     bool ignores_kinds;
     TypePairs assumed; // Variants that are being compared. Meeting them again closes a cycle.
     TypePairs coerced; // The same for subtyping.
+    WalkMemo memo;
 } Unifier;
 
 bool unify_types(Unifier *unifier, Type *actual, Type *expected);

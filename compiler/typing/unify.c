@@ -1,5 +1,6 @@
 #include "typing/env.h"
 #include "typing/package.h"
+#include "typing/private_row.h"
 #include "typing/scheme.h"
 #include "typing/type_kind.h"
 #include "typing/unifier.h"
@@ -215,19 +216,37 @@ static bool is_flexible(const Unifier *unifier, const Type *type) {
     return type->kind == TYPE_VAR && !type->var.is_rigid && !unifier->binds_nothing;
 }
 
+// A variant, or a private row that meets one.
+static Type *as_row(const Unifier *unifier, Type *type, const Type *other) {
+    if (type->kind == TYPE_VARIANT) return type;
+    return other->kind == TYPE_VARIANT ? private_row_of(unifier->ck, unifier->env, type) : NULL;
+}
+
+static bool join_variables(Unifier *unifier, Type *a, Type *b) {
+    if (a->var.rank > b->var.rank) return unify_link(unifier, b, a);
+    b->var.rank += a->var.rank == b->var.rank;
+    return unify_link(unifier, a, b);
+}
+
 // A variable takes the other type as it is written, so that messages keep its name.
 bool unify_types(Unifier *unifier, Type *actual, Type *expected) {
     actual = type_resolve(actual);
     expected = type_resolve(expected);
     if (same_application(actual, expected)) return true;
-    if (is_flexible(unifier, actual)) return unify_link(unifier, actual, expected);
-    if (is_flexible(unifier, expected)) return unify_link(unifier, expected, actual);
+    bool binds_actual = is_flexible(unifier, actual),
+         binds_expected = is_flexible(unifier, expected);
+    if (binds_actual && binds_expected) return join_variables(unifier, actual, expected);
+    if (binds_actual) return unify_link(unifier, actual, expected);
+    if (binds_expected) return unify_link(unifier, expected, actual);
+    if (memo_revisits(unifier->ck, &unifier->memo, actual, expected)) return true;
     Type *a = type_expand(unifier->ck, unifier->env, actual);
     Type *b = type_expand(unifier->ck, unifier->env, expected);
     if (a == b || a->kind == TYPE_ERROR || b->kind == TYPE_ERROR) return true;
     if (is_flexible(unifier, a) || is_flexible(unifier, b)) return unify_types(unifier, a, b);
     if (same_shape(unifier, a, b))
         return unify_children(unifier, (TypePair){actual, expected}, a, b);
+    TypePair rows = {as_row(unifier, a, b), as_row(unifier, b, a)};
+    if (rows.a && rows.b) return unify_variants(unifier, (TypePair){actual, expected}, rows);
     if (unifier->adds_equations && unify_by_equation(unifier, a, b)) return true;
     return unify_fail(unifier, (Mismatch){MISMATCH_TYPES, actual, .expected = expected});
 }
