@@ -342,6 +342,7 @@ static void check_subject(ModeChecker *checker, const Subject *subject) {
 
 static Mode *whole_subject(ModeChecker *checker, Subject *subject) {
     if (subject->whole) return subject->whole;
+    assert(subject->components);
     subject->whole = mode_fresh(checker->ck);
     Demand parts = parts_demand(checker, subject->expr, demand_mode(subject->whole, (Reason){0}));
     FOR_INDEX (i, subject->expr->elements)

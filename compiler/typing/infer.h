@@ -5,7 +5,7 @@
 #include "typing/typedtree.h"
 
 // Checks a structure's `let`, types and modes, and adds its variables to `*env`.
-Bindings *infer_structure_let(Checker *ck, const Env **env, const AstBindings *bindings);
+Bindings *infer_structure_let(Checker *ck, const Env **env, const AstBindings *ast);
 // Checks an expression that is an item of a structure, as `let _ = expr`.
 Bindings *infer_structure_expr(Checker *ck, const Env *env, const AstExpr *expr);
 // Checks the `expr` of `(val expr)`, which must have type `expected`, as `let _ = expr`.

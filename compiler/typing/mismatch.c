@@ -4,34 +4,40 @@
 #include "typing/scheme.h"
 #include "typing/type_kind.h"
 
+static void explain_layout(const char *name, Layout actual, Layout wanted, Text *out) {
+    text_printf(out, "The layout of %s ", name);
+    if (actual.kind == LAYOUT_ANY) {
+        text_add(out, "is any, so its values cannot be handled");
+    } else if (layout_is_sublayout(actual, wanted)) {
+        text_add(out, "would have to contain itself");
+    } else {
+        text_add(out, "is ");
+        layout_print(actual, out);
+        text_add(out, ", but it must be ");
+        layout_print(wanted, out);
+        if (wanted.kind == LAYOUT_UNKNOWN)
+            text_add(out, ": a function is compiled once, and another use of it has decided that");
+    }
+}
+
 static void explain_kind(TypePrinter *printer, const Env *env, const Mismatch *why, Text *out) {
     Checker *ck = printer->ck;
     Kind actual = {type_layout(ck, env, why->actual),
                    type_promises(ck, env, why->actual, PROMISES_ALL)};
-    Kind wanted = why->wanted;
     const char *name = print_type(printer, why->actual);
-    if (actual.layout.kind == LAYOUT_ANY) {
-        text_printf(out, "The layout of %s is any, so its values cannot be handled", name);
-        return;
-    }
-    if (!layout_is_sublayout(actual.layout, wanted.layout)) {
-        text_printf(out, "The layout of %s is ", name);
-        layout_print(actual.layout, out);
-        text_add(out, ", but it must be ");
-        layout_print(wanted.layout, out);
-        if (wanted.layout.kind == LAYOUT_UNKNOWN)
-            text_add(out, ": a function is compiled once, and another use of it has decided that");
+    unsigned missing = why->wanted.promises & ~actual.promises;
+    if (!missing || !layout_is_sublayout(actual.layout, why->wanted.layout)) {
+        explain_layout(name, actual.layout, why->wanted.layout, out);
         return;
     }
     text_printf(out, "The kind of %s is ", name);
     kind_print(actual, out);
     text_add(out, ", but it must be a subkind of ");
-    kind_print(wanted, out);
-    unsigned missing = wanted.promises & ~actual.promises;
+    kind_print(why->wanted, out);
     if (missing & KIND_NON_NULL)
         text_add(out, ": its values may already be Null");
-    else if (missing & KIND_SEPARABLE)
-        text_add(out, ": arrays store floats flat, so an element cannot be now a float, now not");
+    else if (missing & (KIND_SEPARABLE | KIND_NON_FLOAT))
+        text_add(out, ": arrays store floats flat, so their elements are all floats or none is");
 }
 
 static void explain_mode(const Mismatch *why, Text *out) {
