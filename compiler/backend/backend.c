@@ -3,12 +3,22 @@
 #include "backend/emitter.h"
 #include "support/text.h"
 #include <llvm-c/Analysis.h>
-#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
 static const char triple[] = "x86_64-pc-linux-gnu";
+
+// LLVM's -O3 without what our own passes have done, such as inlining, or what OCaml never needs.
+static const char llvm_passes[] =
+    "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,jump-threading,"
+    "correlated-propagation,simplifycfg,reassociate,"
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm,simple-loop-unswitch),"
+    "simplifycfg,loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),gvn,sccp,bdce,"
+    "instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,dse,loop-mssa(licm),"
+    "adce,simplifycfg,loop(loop-rotate),loop-vectorize,instcombine<no-verify-fixpoint>,"
+    "simplifycfg<switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>,"
+    "loop-unroll<O3>,instcombine<no-verify-fixpoint>,loop-sink,div-rem-pairs,simplifycfg)";
 
 // Copies a message that LLVM allocated.
 static const char *adopt(Arena *arena, char *message) {
@@ -23,8 +33,6 @@ static LLVMTargetMachineRef create_machine(Arena *arena, const BackendOptions *o
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86AsmParser();
-    // hoist_checks.c counts on LLVM to split loops that are larger than it would choose to.
-    LLVMParseCommandLineOptions(2, (const char *[]){"oxopt", "-unswitch-threshold=400"}, NULL);
     const char *cpu = options->cpu ? options->cpu : adopt(arena, LLVMGetHostCPUName());
     const char *features = options->cpu ? "" : adopt(arena, LLVMGetHostCPUFeatures());
     LLVMCodeGenOptLevel level = options->level ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone;
@@ -57,7 +65,7 @@ static void optimise(const Emitter *e, LLVMTargetMachineRef machine) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopVectorization(options, true);
     LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
-    const char *passes = getenv("OXOPT_PASSES") ? getenv("OXOPT_PASSES") : "default<O3>";
+    const char *passes = getenv("OXOPT_PASSES") ? getenv("OXOPT_PASSES") : llvm_passes;
     LLVMErrorRef error = LLVMRunPasses(e->module, passes, machine, options);
     assert(!error);
     LLVMDisposePassBuilderOptions(options);

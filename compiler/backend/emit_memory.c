@@ -8,9 +8,11 @@ MemoryClass field_class(uint32_t offset) {
     return MEMORY_FIELD + offset % (MEMORY_GLOBAL - MEMORY_FIELD);
 }
 
-static LLVMValueRef size_in_words(Emitter *e, LLVMValueRef block) {
+// Only a record or a closure can have raw words counted above its size.
+static LLVMValueRef size_in_words(Emitter *e, LLVMValueRef block, IrShape shape) {
     LLVMValueRef header = emit_load(e, e->i64, emit_offset(e, block, -WORD), MEMORY_HEADER);
     LLVMValueRef size = LLVMBuildLShr(e->builder, header, emit_int(e, OXRT_HEADER_SIZE_SHIFT), "");
+    if (shape != SHAPE_ANY && shape != SHAPE_OTHER) return size;
     return LLVMBuildAnd(e->builder, size, emit_int(e, ((int64_t)1 << OXRT_HEADER_SIZE_BITS) - 1),
                         "");
 }
@@ -26,7 +28,8 @@ static LLVMValueRef byte_address(Emitter *e, LLVMValueRef base, LLVMValueRef off
 }
 
 static LLVMValueRef string_length(Emitter *e, LLVMValueRef string) {
-    LLVMValueRef bytes = LLVMBuildShl(e->builder, size_in_words(e, string), emit_int(e, 3), "");
+    LLVMValueRef bytes =
+        LLVMBuildShl(e->builder, size_in_words(e, string, SHAPE_STRING), emit_int(e, 3), "");
     LLVMValueRef last = LLVMBuildSub(e->builder, bytes, emit_int(e, 1), "");
     LLVMValueRef padding = load_byte(e, byte_address(e, string, last), MEMORY_HEADER);
     return LLVMBuildNUWSub(e->builder, last, padding, "");
@@ -115,7 +118,8 @@ LLVMValueRef emit_memory_access(Emitter *e, const IrInstr *instr) {
     LLVMValueRef block = emit_value(e, instr->args.items[0]);
     if (op == OP_TAG_OF || op == OP_CURRENT_TAG)
         return emit_tag(e, load_byte(e, emit_offset(e, block, -WORD), MEMORY_HEADER));
-    if (op == OP_SIZE) return emit_tag(e, size_in_words(e, block));
+    if (op == OP_SIZE)
+        return emit_tag(e, size_in_words(e, block, instr->args.items[0]->type.shape));
     if (op == OP_STRING_LENGTH) return emit_tag(e, string_length(e, block));
     if (op == OP_ELEMENT || op == OP_SET_ELEMENT) return access_element(e, instr, block);
     if (op == OP_LOAD || op == OP_STORE) return access_bytes(e, instr, block);

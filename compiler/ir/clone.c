@@ -1,27 +1,32 @@
 #include "ir/clone.h"
 #include "ir/cfg.h"
-#include "ir/value.h"
 
 typedef struct {
     IrProgram *program;
-    IrFunc *copy;
-    IrValue **vars;
+    IrFunc *into;
+    Map copies;
 } Cloner;
 
-static IrValue *clone_var(const Cloner *c, const IrValue *var, IrInstr *definition) {
-    IrValue *copy = c->vars[var->id] = arena_copy(c->program->arena, var, sizeof *var);
+static void *copy_of(const Cloner *c, void *original) {
+    void *copy = map_get(&c->copies, original);
+    return copy ? copy : original;
+}
+
+static IrValue *clone_var(Cloner *c, const IrValue *var, IrInstr *definition) {
+    IrValue *copy = ir_var_new(c->program, c->into, var->type);
     copy->var.definition = definition;
+    copy->var.known_form = var->var.known_form;
+    map_put(c->program->arena, &c->copies, var, copy);
     return copy;
 }
 
 static IrValues clone_uses(const Cloner *c, IrValues uses) {
     IrValues copy = ir_values_copy(c->program, uses);
-    FOR_INDEX (i, copy)
-        if (!ir_is_constant(copy.items[i])) copy.items[i] = c->vars[copy.items[i]->id];
+    FOR_INDEX (i, copy) copy.items[i] = copy_of(c, copy.items[i]);
     return copy;
 }
 
-static void clone_block(const Cloner *c, const IrBlock *old, IrBlock *block) {
+static void clone_block(Cloner *c, const IrBlock *old, IrBlock *block) {
     Arena *arena = c->program->arena;
     FOR_EACH (param, old->params) VEC_PUSH(arena, &block->params, clone_var(c, param, NULL));
     FOR_EACH (old_instr, old->instrs) {
@@ -38,16 +43,22 @@ static void clone_block(const Cloner *c, const IrBlock *old, IrBlock *block) {
         FOR_EACH (arm, old->exit.choice.cases) VEC_PUSH(arena, &exit->choice.cases, arm);
     }
     for (uint32_t i = 0; i < ir_successor_count(exit); i++)
-        *ir_successor(exit, i) = c->copy->blocks.items[(*ir_successor(exit, i))->id];
+        *ir_successor(exit, i) = copy_of(c, *ir_successor(exit, i));
+}
+
+Map ir_clone_blocks(IrProgram *program, IrFunc *into, IrBlocks blocks) {
+    Cloner c = {program, into, {0}};
+    FOR_EACH (block, blocks) map_put(program->arena, &c.copies, block, ir_block_new(program, into));
+    FOR_EACH (block, blocks) clone_block(&c, block, copy_of(&c, block));
+    return c.copies;
 }
 
 IrFunc *ir_clone(IrProgram *program, const IrFunc *func) {
-    Cloner c = {program, ir_func_like(program, func),
-                NEW_ARRAY(program->arena, IrValue *, func->var_count)};
-    c.copy->is_simplified = func->is_simplified;
-    c.copy->never_returns = func->never_returns;
-    while (c.copy->blocks.count < func->blocks.count) ir_block_new(program, c.copy);
-    FOR_EACH (block, func->blocks) clone_block(&c, block, c.copy->blocks.items[block->id]);
-    cfg_normalise(program, c.copy);
-    return c.copy;
+    IrFunc *copy = ir_func_like(program, func);
+    copy->is_simplified = func->is_simplified;
+    copy->never_returns = func->never_returns;
+    copy->blocks.count = 0;
+    ir_clone_blocks(program, copy, func->blocks);
+    cfg_normalise(program, copy);
+    return copy;
 }

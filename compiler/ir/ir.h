@@ -178,6 +178,8 @@ struct IrBlock {
     IrInstrs instrs;
     IrExit exit;
 
+    bool is_bounded; // A loop with no more turns than an array has elements, so it need not poll.
+
     // Set by cfg_normalise.
     IrBlocks predecessors;
     IrBlock *dominator;

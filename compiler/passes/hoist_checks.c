@@ -1,11 +1,10 @@
-// Check hoisting: tests before a counted loop whether its checks will all pass.
-//     for i = 0 to n do a.(i + k) done   ==>   safe = k and n + k are in bounds;
-//                                              for i = 0 to n do (safe or check) ... done
-// LLVM then splits the loop on `safe`. One copy has no checks and can be vectorised, and the other
-// raises at the same turn as before.
+// Check hoisting: tests before a counted loop whether its checks will all pass. If so, a copy runs
+// that has none, which LLVM can vectorise. If not, the original raises at the same turn as before.
+//     for i = 0 to n do a.(i + k) done   ==>   if k and n + k are in bounds then (unchecked loop)
 
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "passes/copy_loop.h"
 #include "passes/passes.h"
 
 enum { LARGEST_LOOP = 120 };
@@ -127,10 +126,10 @@ static bool is_check(const IrBlock *block) {
            !block->exit.choice.otherwise->is_cold;
 }
 
-static void require(Loop *loop, IrValue *condition, IrBlock *verdict) {
+static void require(Loop *loop, IrValue *condition, IrBlock *otherwise) {
     IrBranch holds = ir_branch(&loop->b, condition);
     loop->b.block = holds.no;
-    ir_jump(&loop->b, verdict, IR_LIST(ir_int(loop->b.program, false)));
+    ir_jump(&loop->b, otherwise, (IrValues){0});
     loop->b.block = holds.yes;
 }
 
@@ -170,33 +169,38 @@ static Checks find_checks(const Loop *loop) {
     return checks;
 }
 
+// An index is in bounds between its two ends if it does not wrap around on the way.
+static void require_all(Loop *loop, Checks checks, IrValue *first, IrBlock *otherwise) {
+    IrBuilder *b = &loop->b;
+    IrValue *last = last_count(loop, dominates(loop->continues, checks.items[0].block));
+    IrValue *turns =
+        loop->step > 0 ? ir_binary(b, OP_SUB, last, first) : ir_binary(b, OP_SUB, first, last);
+    require(loop, ir_binary(b, OP_BELOW, turns, ir_int(b->program, (int64_t)1 << 60)), otherwise);
+    FOR_EACH (check, checks) {
+        IrValue *condition = check.block->exit.args.items[0];
+        require(loop, evaluate_at(loop, condition, first), otherwise);
+        if (!check.moves) continue;
+        last = last_count(loop, dominates(loop->continues, check.block));
+        require(loop, evaluate_at(loop, condition, last), otherwise);
+    }
+}
+
 static void hoist(Loop *loop, Checks checks) {
     IrBuilder *b = &loop->b;
     IrExit enter = loop->entry->exit;
     IrValue *first = first_count(loop);
-    IrBlock *verdict = ir_join_new(b, IR_ONE_TYPE(IR_INT));
     b->block = loop->entry;
     b->span = enter.span;
-    // An index is in bounds between its two ends if it does not wrap around on the way.
-    IrValue *last = last_count(loop, dominates(loop->continues, checks.items[0].block));
-    IrValue *turns =
-        loop->step > 0 ? ir_binary(b, OP_SUB, last, first) : ir_binary(b, OP_SUB, first, last);
-    require(loop, ir_binary(b, OP_BELOW, turns, ir_int(b->program, (int64_t)1 << 60)), verdict);
+    Map copies = copy_loop(b, loop->blocks);
+    IrBlock *checked = ir_block_new(b->program, b->func),
+            *unchecked = map_get(&copies, loop->header);
+    checked->exit = enter;
+    require_all(loop, checks, first, checked);
+    ir_jump(b, unchecked, enter.args);
     FOR_EACH (check, checks) {
-        IrValue *condition = check.block->exit.args.items[0];
-        require(loop, evaluate_at(loop, condition, first), verdict);
-        if (check.moves)
-            require(loop,
-                    evaluate_at(loop, condition,
-                                last_count(loop, dominates(loop->continues, check.block))),
-                    verdict);
-    }
-    ir_jump(b, verdict, IR_LIST(ir_int(b->program, true)));
-    verdict->exit = enter;
-    FOR_EACH (check, checks) {
-        b->block = check.block;
-        IrValue **condition = &check.block->exit.args.items[0];
-        *condition = ir_binary(b, OP_OR, verdict->params.items[0], *condition);
+        IrExit *exit = &((IrBlock *)map_get(&copies, check.block))->exit;
+        *exit = (IrExit){.kind = EXIT_JUMP, .span = exit->span, .target = exit->choice.otherwise};
+        unchecked->is_bounded |= check.moves;
     }
 }
 

@@ -50,6 +50,7 @@ static const struct {
     {"simplify", simplify_run, 2},
     {"expand", expand_run, 0},
     {"hoist-checks", hoist_checks_run, 2},
+    {"promote-cells", promote_cells_run, 2},
     // The check must see allocations where they end up, and which paths raise.
     {"sink-allocations", sink_allocations_run, 1},
     {"zero-alloc", zero_alloc_run, 0},

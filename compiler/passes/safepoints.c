@@ -56,7 +56,7 @@ static bool every_turn_polls(const IrBlock *header) {
 static void poll_in_loops(IrProgram *program, const IrFunc *func) {
     for (uint32_t i = func->blocks.count; i-- > 0;) {
         IrBlock *block = func->blocks.items[i];
-        if (cfg_is_loop_header(block) && !every_turn_polls(block))
+        if (cfg_is_loop_header(block) && !block->is_bounded && !every_turn_polls(block))
             ir_insert(program, block, 0, OP_POLL, (IrValues){0});
     }
 }
