@@ -72,10 +72,17 @@ def build(command: Sequence[str], source: str, then_run: bool) -> Outcome:
         return execute(["./program"], folder) if then_run else built
 
 
+def reference(compiler: str, source: str) -> Outcome:
+    """What ocamlopt's build prints. A few programs crash ocamlopt itself."""
+    if peer := shutil.which("ocamlopt"):
+        outcome = build([peer], erase(source), True)
+        if "Fatal_error" not in outcome.summary:
+            return outcome
+    return build([compiler, *BUILDS[0]], source, True)
+
+
 def compare_builds(compiler: str, source: str, builds: Sequence[Flags]) -> Optional[Failure]:
-    peer = shutil.which("ocamlopt")
-    expected = build([peer], erase(source), True) if peer else build([compiler, *BUILDS[0]], source,
-                                                                     True)
+    expected = reference(compiler, source)
     if expected.summary:
         return Failure(f"the reference failed: {expected.summary}")
     for flags in builds:
