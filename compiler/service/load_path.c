@@ -69,8 +69,9 @@ Symbol load_path_unit_name(Compilation *comp, const char *path) {
                                         length - 1, name + 1));
 }
 
-static Source *read_source(Compilation *comp, const LoadPath *load_path, const char *path,
-                           Span span) {
+Source *load_path_read(Compilation *comp, const LoadPath *load_path, const char *stem,
+                       const char *extension, Span span) {
+    const char *path = arena_printf(&comp->arena, "%s%s", stem, extension);
     Arena scratch = {0};
     Slice text = {0};
     Source *source = NULL;
@@ -82,21 +83,17 @@ static Source *read_source(Compilation *comp, const LoadPath *load_path, const c
     return source;
 }
 
-Source *load_path_read(Compilation *comp, const LoadPath *load_path, const char *stem,
-                       const char *extension, Span span) {
-    return read_source(comp, load_path, arena_printf(&comp->arena, "%s%s", stem, extension), span);
-}
-
 UnitFiles load_path_find(Compilation *comp, const LoadPath *load_path, const char *folder,
                          Symbol name, Span span) {
     const int initials[] = {tolower((unsigned char)name->text[0]), name->text[0]};
+    uint32_t errors = comp->error_count;
     for (size_t i = 0; i < COUNT_OF(initials); i++) {
         UnitFiles files = {
             arena_printf(&comp->arena, "%s%c%s", folder, initials[i], name->text + 1), NULL, NULL};
         files.interface = load_path_read(comp, load_path, files.stem, ".mli", span);
         if (!files.interface)
             files.implementation = load_path_read(comp, load_path, files.stem, ".ml", span);
-        if (files.interface || files.implementation) return files;
+        if (files.interface || files.implementation || errors != comp->error_count) return files;
     }
     return (UnitFiles){0};
 }

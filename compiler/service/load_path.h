@@ -36,6 +36,6 @@ Symbol load_path_unit_name(Compilation *comp, const char *path);
 Source *load_path_read(Compilation *comp, const LoadPath *load_path, const char *stem,
                        const char *extension, Span span);
 // Reads the interface of the unit `name` in `folder`, or else its implementation; their names may
-// start with either case. `stem` is NULL if it has neither.
+// start with either case. `stem` is NULL if neither exists.
 UnitFiles load_path_find(Compilation *comp, const LoadPath *load_path, const char *folder,
                          Symbol name, Span span);

@@ -46,6 +46,7 @@ static const ModuleType *check_interface(Loader *loader, LoadedUnit *unit) {
 
 static void check_implementation(Loader *loader, LoadedUnit *unit) {
     unit->is_implemented = true;
+    if (!unit->files.implementation) return;
     const AstStructure *structure =
         parse_implementation(loader->ck->comp, unit->files.implementation);
     if (!structure) return;
@@ -74,7 +75,7 @@ void loader_check(Loader *loader, LoadedUnit *unit) {
     if (!unit->files.implementation)
         unit->files.implementation = load_path_read(loader->ck->comp, &loader->load_path,
                                                     unit->files.stem, ".ml", (Span){0});
-    if (unit->files.implementation) check_implementation(loader, unit);
+    check_implementation(loader, unit);
 }
 
 static Symbol place_of(const Loader *loader, const char *folder, Symbol name) {

@@ -6,6 +6,7 @@
 #include "typing/include_type.h"
 #include "typing/predef.h"
 #include "typing/print_type.h"
+#include "typing/private_row.h"
 #include "typing/scheme.h"
 #include "typing/type_cycles.h"
 #include "typing/type_kind.h"
@@ -166,19 +167,6 @@ static RecordForm record_form(const Group *group, const AstTypeDecl *written, Fi
     return RECORD_FLOAT;
 }
 
-static void define_manifest(const Group *group, Member *member) {
-    Checker *ck = group->ck;
-    const AstType *written = member->written->manifest;
-    if (!written) return;
-    Type *manifest = type_resolve(translate_type(ck, group->env, written));
-    if (member->decl->is_private && manifest->kind == TYPE_VARIANT &&
-        !row_is_static(&manifest->row)) {
-        diag_error(ck->comp, written->span, "Private row types are not supported");
-        manifest = type_error(ck);
-    }
-    member->definition.manifest = manifest;
-}
-
 static void require_bound_in_fields(Checker *ck, Types params, FieldDecls fields) {
     FOR_EACH (field, fields)
         if (!require_bound_variables(ck, params, field->quantified, field->type, field->span))
@@ -186,8 +174,10 @@ static void require_bound_in_fields(Checker *ck, Types params, FieldDecls fields
 }
 
 static void require_closed(Checker *ck, const AstTypeDecl *written, TypeDecl *decl) {
-    if (decl->manifest && !require_bound_variables(ck, decl->params, (Types){0}, decl->manifest,
-                                                   written->manifest->span))
+    Type *row = private_row_declared(decl);
+    Types hidden = row ? types_of_one(ck, row) : (Types){0};
+    if (decl->manifest &&
+        !require_bound_variables(ck, decl->params, hidden, decl->manifest, written->manifest->span))
         decl->manifest = type_error(ck);
     require_bound_in_fields(ck, decl->params, decl->fields);
     FOR_EACH (constructor, decl->constructors)
@@ -202,7 +192,7 @@ static void define_member(Group *group, Member *member) {
     *definition = *member->decl;
     define_constraints(group, written);
     define_kind_bounds(group, written->annotation, definition);
-    define_manifest(group, member);
+    if (written->manifest) definition->manifest = translate_type(ck, group->env, written->manifest);
     switch (written->kind) {
     case AST_DECL_ABSTRACT: break;
     case AST_DECL_VARIANT: define_variant(group, member); break;

@@ -2,6 +2,7 @@
 #include "typing/declare_constructor.h"
 #include "typing/env.h"
 #include "typing/print_type.h"
+#include "typing/private_row.h"
 #include "typing/scheme.h"
 #include "typing/type_kind.h"
 #include "typing/variance.h"
@@ -113,6 +114,7 @@ static Type *reveal_once(Checker *ck, const Env *env, Type *type) {
 }
 
 static bool has_manifest(Checker *ck, const Env *env, const Path *path, const TypeDecl *wanted) {
+    if (private_row_declared(wanted)) return private_row_admits(ck, env, wanted, path);
     Type *type = type_constructor(ck, path, wanted->params);
     bool may_reveal = wanted->is_private && wanted->kind == DECL_ABSTRACT;
     for (; type; type = may_reveal ? reveal_once(ck, env, type) : NULL)

@@ -15,6 +15,7 @@ compiler_sources += files(
   'predef.c',
   'print_signature.c',
   'print_type.c',
+  'private_row.c',
   'recursive_modules.c',
   'scope_table.c',
   'signature_builder.c',

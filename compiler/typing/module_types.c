@@ -114,7 +114,9 @@ static Signature strengthen_signature(Checker *ck, const Env *env, Signature sig
         if (item->kind == SIG_TYPE) {
             item->type = strengthen_type(ck, item->type, path);
         } else if (item->kind == SIG_MODULE_TYPE) {
-            item->module = module_type_at(ck, MODULE_TYPE_NAMED, path);
+            // In a recursive module the definition says more than the path does.
+            if (as_aliases || !item->module)
+                item->module = module_type_at(ck, MODULE_TYPE_NAMED, path);
         } else if (item->module->kind == MODULE_TYPE_ALIAS) {
             continue;
         } else if (as_aliases) {

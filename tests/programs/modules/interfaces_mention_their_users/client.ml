@@ -1,0 +1,2 @@
+type ticket = int
+let ticket = Store.next

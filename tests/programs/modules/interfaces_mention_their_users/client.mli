@@ -1,0 +1,2 @@
+type ticket
+val ticket : unit -> ticket

@@ -1,0 +1,1 @@
+let describe o = if Option.is_some o then "some" else "none"

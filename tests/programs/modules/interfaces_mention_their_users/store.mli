@@ -1,0 +1,2 @@
+val next : unit -> int
+val count : Client.ticket -> int

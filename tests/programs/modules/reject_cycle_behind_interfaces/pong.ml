@@ -1,0 +1,1 @@
+let play n = Ping.play n (* REJECT cycle *)

@@ -1,0 +1,1 @@
+val play : int -> int

@@ -1,0 +1,1 @@
+val largest : int
