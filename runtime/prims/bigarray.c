@@ -87,7 +87,7 @@ value caml_ba_alloc(int flags, int num_dims, void *data, const intnat *dim) {
 }
 
 value caml_ba_alloc_dims(int flags, int num_dims, void *data, ...) {
-    intnat dimensions[CAML_BA_MAX_NUM_DIMS];
+    intnat dimensions[CAML_BA_MAX_NUM_DIMS] = {0};
     va_list arguments;
     va_start(arguments, data);
     for (int i = 0; i < num_dims; i++) dimensions[i] = va_arg(arguments, intnat);
@@ -105,7 +105,7 @@ static intnat read_dimensions(value list, intnat *dimensions, const char *caller
 }
 
 value caml_ba_create(value kind, value layout, value sizes) {
-    intnat dimensions[CAML_BA_MAX_NUM_DIMS];
+    intnat dimensions[CAML_BA_MAX_NUM_DIMS] = {0};
     intnat rank = read_dimensions(sizes, dimensions, "Bigarray.create");
     int flags = Int_val(kind) | (Int_val(layout) ? CAML_BA_FORTRAN_LAYOUT : 0);
     return caml_ba_alloc(flags, rank, NULL, dimensions);
@@ -316,7 +316,7 @@ value caml_ba_slice(value block, value indices) {
 
 value caml_ba_reshape(value block, value sizes) {
     const Bigarray *array = Caml_ba_array_val(block);
-    intnat dimensions[CAML_BA_MAX_NUM_DIMS];
+    intnat dimensions[CAML_BA_MAX_NUM_DIMS] = {0};
     intnat rank = read_dimensions(sizes, dimensions, "Bigarray.reshape");
     if (volume(dimensions, rank, 1) != caml_ba_num_elts(array))
         caml_invalid_argument("Bigarray.reshape: size mismatch");
@@ -326,7 +326,7 @@ value caml_ba_reshape(value block, value sizes) {
 value caml_ba_change_layout(value block, value layout) {
     const Bigarray *array = Caml_ba_array_val(block);
     if (layout == caml_ba_layout(block)) return block;
-    intnat reversed[CAML_BA_MAX_NUM_DIMS];
+    intnat reversed[CAML_BA_MAX_NUM_DIMS] = {0};
     for (intnat i = 0; i < array->num_dims; i++) reversed[i] = array->dim[array->num_dims - 1 - i];
     value view = make_view(array, 0, array->num_dims, reversed);
     Caml_ba_array_val(view)->flags ^= CAML_BA_LAYOUT_MASK;

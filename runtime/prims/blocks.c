@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "gc/heap.h"
+#include "sched/thread.h"
+
 enum { TAG_OF_INTEGER = 1000, TAG_OF_UNALIGNED = 1002, TAG_OF_NULL = 1010 };
 
 static int tag_of(value v) {
@@ -16,6 +19,10 @@ static int tag_of(value v) {
 
 value caml_obj_tag(value v) {
     return Val_long(tag_of(v));
+}
+
+value caml_obj_is_shared(value v) {
+    return Val_bool(Is_long(v) || !is_young(v));
 }
 
 value caml_obj_block(value tag, value size) {
@@ -115,13 +122,22 @@ value caml_atomic_make_contended(value contents) {
     return cell;
 }
 
+// While the program has one thread, these three need no locked instruction.
+
 value caml_atomic_exchange(value cell, value contents) {
-    value old = __atomic_exchange_n(Op_val(cell), contents, __ATOMIC_SEQ_CST);
+    value old = __atomic_load_n(Op_val(cell), __ATOMIC_RELAXED);
+    if (is_multithreaded())
+        old = __atomic_exchange_n(Op_val(cell), contents, __ATOMIC_SEQ_CST);
+    else
+        Field(cell, 0) = contents;
     if (Is_block(contents)) oxrt_remember_values(Op_val(cell), 1);
     return old;
 }
 
 value caml_atomic_cas(value cell, value expected, value contents) {
+    if (!is_multithreaded())
+        return Val_bool(Field(cell, 0) == expected &&
+                        caml_atomic_exchange(cell, contents) == expected);
     bool stored = __atomic_compare_exchange_n(Op_val(cell), &expected, contents, false,
                                               __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
     if (stored && Is_block(contents)) oxrt_remember_values(Op_val(cell), 1);
@@ -129,5 +145,7 @@ value caml_atomic_cas(value cell, value expected, value contents) {
 }
 
 value caml_atomic_fetch_add(value cell, value amount) {
-    return __atomic_fetch_add(Op_val(cell), amount - Val_long(0), __ATOMIC_SEQ_CST);
+    value step = amount - Val_long(0);
+    if (is_multithreaded()) return __atomic_fetch_add(Op_val(cell), step, __ATOMIC_SEQ_CST);
+    return caml_atomic_exchange(cell, (uintnat)Field(cell, 0) + step);
 }

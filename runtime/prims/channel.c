@@ -32,7 +32,7 @@ static Channel *open_outputs;
 static OxrtLock open_outputs_lock;
 
 static Channel *channel_of(value block) {
-    return *(Channel **)Data_custom_val(block);
+    return (Channel *)Field(block, 1);
 }
 
 // An output that was never closed outlives its block, to be flushed at exit.
@@ -139,30 +139,30 @@ static inline void put(Channel *channel, const char *bytes, size_t count) {
     if (channel->is_unbuffered) drain(channel);
 }
 
-void oxrt_channel_write(value channel, const char *bytes, size_t count) {
-    put(acquire(channel), bytes, count);
-    release(channel);
+void oxrt_channel_write(value block, const char *bytes, size_t count) {
+    put(acquire(block), bytes, count);
+    release(block);
 }
 
-value caml_ml_output(value channel, value bytes, value start, value count) {
-    oxrt_channel_write(channel, &Byte(bytes, Long_val(start)), Long_val(count));
+value caml_ml_output(value block, value bytes, value start, value count) {
+    oxrt_channel_write(block, &Byte(bytes, Long_val(start)), Long_val(count));
     return Val_unit;
 }
 
-value oxrt_output_string(value channel, value string) {
-    oxrt_channel_write(channel, String_val(string), caml_string_length(string));
+value oxrt_output_string(value block, value string) {
+    oxrt_channel_write(block, String_val(string), caml_string_length(string));
     return Val_unit;
 }
 
-value caml_ml_output_char(value channel, value c) {
-    put(acquire(channel), (char[]){Int_val(c)}, 1);
-    release(channel);
+value caml_ml_output_char(value block, value c) {
+    put(acquire(block), (char[]){Int_val(c)}, 1);
+    release(block);
     return Val_unit;
 }
 
-value caml_ml_output_int(value channel, value number) {
+value caml_ml_output_int(value block, value number) {
     uint32_t big_endian = __builtin_bswap32(Long_val(number));
-    oxrt_channel_write(channel, (const char *)&big_endian, sizeof big_endian);
+    oxrt_channel_write(block, (const char *)&big_endian, sizeof big_endian);
     return Val_unit;
 }
 
@@ -176,9 +176,9 @@ value oxrt_output_line(value block, value string) {
     return Val_unit;
 }
 
-value caml_ml_flush(value channel) {
-    drain(acquire(channel));
-    release(channel);
+value caml_ml_flush(value block) {
+    drain(acquire(block));
+    release(block);
     return Val_unit;
 }
 
@@ -205,8 +205,8 @@ value caml_ml_set_buffered(value block, value wanted) {
     return Val_unit;
 }
 
-value caml_ml_is_buffered(value channel) {
-    return Val_bool(!channel_of(channel)->is_unbuffered);
+value caml_ml_is_buffered(value block) {
+    return Val_bool(!channel_of(block)->is_unbuffered);
 }
 
 // Input
@@ -235,23 +235,22 @@ size_t oxrt_channel_read(value block, char *bytes, size_t count) {
     return count;
 }
 
-size_t oxrt_channel_read_fully(value channel, char *bytes, size_t count) {
+size_t oxrt_channel_read_fully(value block, char *bytes, size_t count) {
     size_t total = 0;
-    for (size_t got; (got = oxrt_channel_read(channel, bytes + total, count - total));)
-        total += got;
+    for (size_t got; (got = oxrt_channel_read(block, bytes + total, count - total));) total += got;
     return total;
 }
 
-static void read_exactly(value channel, char *bytes, size_t count) {
-    if (oxrt_channel_read_fully(channel, bytes, count) < count) caml_raise_end_of_file();
+static void read_exactly(value block, char *bytes, size_t count) {
+    if (oxrt_channel_read_fully(block, bytes, count) < count) caml_raise_end_of_file();
 }
 
-value caml_ml_input(value channel, value bytes, value start, value count) {
-    return Val_long(oxrt_channel_read(channel, &Byte(bytes, Long_val(start)), Long_val(count)));
+value caml_ml_input(value block, value bytes, value start, value count) {
+    return Val_long(oxrt_channel_read(block, &Byte(bytes, Long_val(start)), Long_val(count)));
 }
 
-value oxrt_input_exactly(value channel, value bytes, value start, value count) {
-    read_exactly(channel, &Byte(bytes, Long_val(start)), Long_val(count));
+value oxrt_input_exactly(value block, value bytes, value start, value count) {
+    read_exactly(block, &Byte(bytes, Long_val(start)), Long_val(count));
     return Val_unit;
 }
 
@@ -263,9 +262,9 @@ value caml_ml_input_char(value block) {
     return Val_long(c);
 }
 
-value caml_ml_input_int(value channel) {
+value caml_ml_input_int(value block) {
     uint32_t big_endian = 0;
-    read_exactly(channel, (char *)&big_endian, sizeof big_endian);
+    read_exactly(block, (char *)&big_endian, sizeof big_endian);
     return Val_long((int32_t)__builtin_bswap32(big_endian));
 }
 
@@ -285,10 +284,10 @@ static bool continue_line(value block, OxrtText *line) {
     return newline || count == 0;
 }
 
-value oxrt_input_line(value channel) {
+value oxrt_input_line(value block) {
     OxrtText line;
     oxrt_text_init(&line);
-    while (!continue_line(channel, &line)) oxrt_text_room(&line, 1);
+    while (!continue_line(block, &line)) oxrt_text_room(&line, 1);
     return oxrt_text_finish(&line);
 }
 
@@ -322,8 +321,8 @@ value oxrt_channel_length(value block) {
     return Val_long(length);
 }
 
-value caml_sys_isatty(value channel) {
-    return Val_bool(isatty(channel_of(channel)->descriptor));
+value caml_sys_isatty(value block) {
+    return Val_bool(isatty(channel_of(block)->descriptor));
 }
 
 // Opening and closing
@@ -362,7 +361,7 @@ static value open_channel(value flags, value permissions, value path, bool is_ou
     *channel = (Channel){
         .descriptor = descriptor, .is_output = is_output, .buffer = (char *)(channel + 1)};
     value block = caml_alloc_custom_mem(&operations, sizeof channel, BUFFER_SIZE);
-    *(Channel **)Data_custom_val(block) = channel;
+    Field(block, 1) = (value)channel;
     if (is_output) list_output(channel);
     return block;
 }
@@ -388,13 +387,13 @@ static int close_channel(value block) {
     return error;
 }
 
-value oxrt_channel_close(value channel) {
-    int error = close_channel(channel);
+value oxrt_channel_close(value block) {
+    int error = close_channel(block);
     if (error) oxrt_raise_system_error(error, NULL);
     return Val_unit;
 }
 
-value oxrt_channel_close_quietly(value channel) {
-    close_channel(channel);
+value oxrt_channel_close_quietly(value block) {
+    close_channel(block);
     return Val_unit;
 }

@@ -4,13 +4,13 @@
 #include <caml/mlvalues.h>
 
 // The bytes must not move meanwhile: they are outside the heap, or the C stack points at them.
-void oxrt_channel_write(value channel, const char *bytes, size_t count);
+void oxrt_channel_write(value block, const char *bytes, size_t count);
 
 // Gives at least one byte, or 0 at the end of the file.
-size_t oxrt_channel_read(value channel, char *bytes, size_t count);
+size_t oxrt_channel_read(value block, char *bytes, size_t count);
 
 // Gives fewer bytes than asked for only at the end of the file.
-size_t oxrt_channel_read_fully(value channel, char *bytes, size_t count);
+size_t oxrt_channel_read_fully(value block, char *bytes, size_t count);
 
 // Ignores errors.
 value oxrt_flush_all(value unit);

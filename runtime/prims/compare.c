@@ -11,8 +11,10 @@ enum { UNORDERED = 2, SAME_SHAPE = 3 };
 
 _Thread_local int caml_compare_unordered;
 
+// The fields from `left` up to `left_end`, and their partners `distance` words away.
 typedef struct {
-    const value *left, *right, *left_end;
+    const value *left, *left_end;
+    ptrdiff_t distance;
 } PendingFields;
 
 enum { FIRST_CAPACITY = 32, MOST_PENDING = 1 << 24 };
@@ -20,7 +22,7 @@ enum { FIRST_CAPACITY = 32, MOST_PENDING = 1 << 24 };
 typedef struct {
     bool total; // As for `compare`: nan is ordered, and a value equals itself unexamined.
     PendingFields *pending;
-    size_t count, capacity;
+    size_t capacity;
     PendingFields first[FIRST_CAPACITY];
 } Walk;
 
@@ -34,13 +36,13 @@ CAMLnoret static void refuse(Walk *walk, const char *message) {
 }
 
 static void grow(Walk *walk) {
-    PendingFields *larger = NULL;
-    if (walk->capacity < MOST_PENDING) larger = malloc(2 * walk->capacity * sizeof *larger);
+    size_t capacity = 2 * walk->capacity + FIRST_CAPACITY;
+    PendingFields *larger = capacity < MOST_PENDING ? malloc(capacity * sizeof *larger) : NULL;
     if (larger) memcpy(larger, walk->pending, walk->capacity * sizeof *larger);
     release(walk);
     if (!larger) caml_raise_out_of_memory();
     walk->pending = larger;
-    walk->capacity *= 2;
+    walk->capacity = capacity;
 }
 
 static int compare_floats(const Walk *walk, value left, value right) {
@@ -125,27 +127,36 @@ static inline int compare_outsides(Walk *walk, value *left, value *right) {
     return order;
 }
 
+// Passes over fields that are certainly equal.
+static inline void skip_identical(PendingFields *fields, bool total) {
+    while (fields->left != fields->left_end && fields->left[0] == fields->left[fields->distance] &&
+           (total || Is_long(*fields->left)))
+        fields->left++;
+}
+
 static int compare_deeply(value left, value right, bool total) {
     Walk walk;
     walk.total = total;
     walk.pending = walk.first;
-    walk.count = 0;
     walk.capacity = FIRST_CAPACITY;
     PendingFields fields = {0};
+    size_t count = 0;
     int order;
     while ((order = compare_outsides(&walk, &left, &right)) == 0 || order == SAME_SHAPE) {
         if (order == SAME_SHAPE) {
-            if (fields.left != fields.left_end) {
-                if (walk.count == walk.capacity) grow(&walk);
-                walk.pending[walk.count++] = fields;
-            }
-            fields = (PendingFields){Op_val(left), Op_val(right), Op_val(left) + Wosize_val(left)};
-        } else if (fields.left == fields.left_end) {
-            if (walk.count == 0) break;
-            fields = walk.pending[--walk.count];
+            if (count == walk.capacity) grow(&walk);
+            if (fields.left != fields.left_end) walk.pending[count++] = fields;
+            fields = (PendingFields){Op_val(left), Op_val(left) + Wosize_val(left),
+                                     Op_val(right) - Op_val(left)};
         }
+        skip_identical(&fields, total);
+        if (fields.left == fields.left_end) {
+            order = 0;
+            if (count == 0) break;
+            fields = walk.pending[--count];
+        }
+        right = fields.left[fields.distance];
         left = *fields.left++;
-        right = *fields.right++;
     }
     release(&walk);
     return order;

@@ -33,14 +33,9 @@ static bool is_integer_conversion(char c) {
     return c == 'd' || c == 'i' || c == 'u' || c == 'x' || c == 'X' || c == 'o';
 }
 
-static const char *find_percent(const char *next, const char *end) {
-    while (next < end && *next != '%') next++;
-    return next;
-}
-
 static void parse_subformat(Directive *directive, char closer, const char *end) {
     directive->body = directive->next;
-    for (const char *next = directive->body; (next = find_percent(next, end)) < end;) {
+    for (const char *next = directive->body; (next = oxrt_find_percent(next, end)) < end;) {
         Directive inner = oxrt_parse_directive(next, end);
         if (!inner.conversion) break;
         if (inner.conversion == closer) {
@@ -85,7 +80,7 @@ Directive oxrt_parse_directive(const char *percent, const char *end) {
 
 static intnat count_arguments(const char *next, const char *end) {
     intnat count = 0;
-    while ((next = find_percent(next, end)) < end) {
+    while ((next = oxrt_find_percent(next, end)) < end) {
         Directive directive = oxrt_parse_directive(next, end);
         count += (directive.width == DIRECTIVE_STAR) + (directive.precision == DIRECTIVE_STAR);
         switch (directive.conversion) {
@@ -122,7 +117,7 @@ static const char *canonical_conversion(const Directive *directive) {
 }
 
 void oxrt_add_format_type(OxrtText *text, const char *next, const char *end) {
-    while ((next = find_percent(next, end)) < end) {
+    while ((next = oxrt_find_percent(next, end)) < end) {
         Directive directive = oxrt_parse_directive(next, end);
         char conversion = directive.conversion;
         const char *canonical = canonical_conversion(&directive);

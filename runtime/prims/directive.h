@@ -16,6 +16,14 @@ typedef struct {
     const char *next;
 } Directive;
 
+// The next directive, or `end`. Most are near, and then a call would cost more than the search.
+static inline const char *oxrt_find_percent(const char *next, const char *end) {
+    for (const char *near = next + 4; next < near; next++)
+        if (next >= end || *next == '%') return next;
+    const char *found = memchr(next, '%', end - next);
+    return found ? found : end;
+}
+
 // `percent` points at the directive's first character, in an OCaml string that stops at `end`.
 Directive oxrt_parse_directive(const char *percent, const char *end);
 

@@ -125,6 +125,11 @@ value oxrt_exception_custom_text(value exception) {
         value answer = caml_callback_exn(Field(cell, 0), exception);
         if (!Is_exception_result(answer) && Is_some(answer)) return answer;
     }
+    if (is_named(exception, "Stdlib.Effect.Unhandled")) {
+        value effect = oxrt_constructor_text(Field(exception, 1));
+        return caml_alloc_some(
+            caml_alloc_sprintf("Stdlib.Effect.Unhandled(%s)", String_val(effect)));
+    }
     if (!is_named(exception, "Stdlib.Fun.Finally_raised")) return Val_none;
     value inner = oxrt_exception_text(Field(exception, 1));
     return caml_alloc_some(caml_alloc_sprintf("Fun.Finally_raised: %s", String_val(inner)));

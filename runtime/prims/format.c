@@ -98,6 +98,33 @@ static void add_with_printf(OxrtText *text, char conversion, int precision, doub
     oxrt_text_printf(text, (char[]){'%', '.', '*', conversion, 0}, precision, number);
 }
 
+// The usual %.Nf, exactly, in integers: a float is a 53-bit number times a power of two, so ten to
+// the N times it fits in 128 bits. Returns false where that does not hold.
+static bool add_fixed_point(OxrtText *text, int precision, double number) {
+    enum { MOST_DECIMALS = 18, MANTISSA_BITS = 53 };
+    uint64_t scale = 1;
+    for (int i = 0; i < precision && i < MOST_DECIMALS; i++) scale *= 10;
+    double size = fabs(number);
+    if (precision > MOST_DECIMALS || !(size >= 0x1p-60 && size < 0x1p52)) return false;
+    int exponent;
+    uint64_t mantissa = (uint64_t)(frexp(size, &exponent) * 0x1p53);
+    int shift = MANTISSA_BITS - exponent;
+    unsigned __int128 exact = (unsigned __int128)mantissa * scale;
+    unsigned __int128 half = (unsigned __int128)1 << (shift - 1);
+    unsigned __int128 rounded = (exact + half - 1 + (exact >> shift & 1)) >> shift; // Ties to even.
+    if (rounded > UINT64_MAX) return false;
+
+    char digits[2 * LONGEST_INTEGER], *end = digits + sizeof digits, *first = end;
+    if (precision > 0) {
+        first = write_decimal(end, (uint64_t)rounded % scale + scale, false);
+        *first = '.'; // In place of the 1 that kept the leading zeros.
+    }
+    first = write_decimal(first, (uint64_t)rounded / scale, false);
+    if (number < 0) *--first = '-';
+    oxrt_text_add(text, first, end - first);
+    return true;
+}
+
 // %F writes OCaml source, and %h writes hexadecimal.
 static void add_float(OxrtText *text, const Directive *directive, double number) {
     char conversion = directive->conversion;
@@ -116,7 +143,7 @@ static void add_float(OxrtText *text, const Directive *directive, double number)
     } else if (conversion == 'F' || conversion == 'h' || conversion == 'H') {
         add_with_printf(text, conversion == 'H' ? 'A' : 'a', precision, number);
         if (isinf(number)) oxrt_text_add_c_string(text, conversion == 'H' ? "INITY" : "inity");
-    } else {
+    } else if (conversion != 'f' || !add_fixed_point(text, precision < 0 ? 6 : precision, number)) {
         add_with_printf(text, conversion, precision, number);
     }
 }
@@ -193,7 +220,9 @@ static value render(value cursor, bool only_one) {
     oxrt_text_init(&text);
     Stop stop;
     do {
-        while (next < end && *next != '%') oxrt_text_add_char(&text, *next++);
+        const char *literal = next;
+        next = oxrt_find_percent(next, end);
+        if (next > literal) oxrt_text_add(&text, literal, next - literal);
         stop = STOP_END;
         if (next == end) break;
         Directive directive = oxrt_parse_directive(next, end);

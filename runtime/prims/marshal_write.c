@@ -10,9 +10,15 @@
 
 enum { NO_SHARING = 1, CLOSURES = 2, COMPAT_32 = 4 };
 
+// Blocks that were met are recorded by zones of memory, since neighbours tend to be met together.
+// No two blocks start in one granule.
+enum { GRANULE_BYTES = 16, ZONE_GRANULES = 64 };
+
+typedef uint32_t ZoneNumbers[ZONE_GRANULES]; // For each granule: its block's number plus one, or 0.
+
 typedef struct {
-    value block;
-    uintnat number;
+    uintnat zone;
+    size_t index; // In `numbers`.
 } Seen;
 
 typedef struct {
@@ -25,6 +31,9 @@ typedef struct {
     size_t length, capacity;
     Seen *seen; // An open-addressed table, at most half full.
     int seen_bits;
+    Seen latest;
+    ZoneNumbers *numbers;
+    size_t zone_count;
     Fields *pending;
     size_t pending_count, pending_capacity;
     uintnat objects, words_32, words_64;
@@ -36,6 +45,7 @@ static _Thread_local Writer writer;
 static void release(void) {
     free(writer.bytes);
     free(writer.seen);
+    free(writer.numbers);
     free(writer.pending);
     writer = (Writer){0};
 }
@@ -108,32 +118,44 @@ DEFINE_SERIALIZE(float_8, double, 8)
 
 // Sharing
 
-// Neighbouring blocks get neighbouring slots, which keeps a walk's probes in the cache.
-static Seen *slot_of(value block) {
-    size_t page = ((uintnat)block >> 12) * 0x9E3779B97F4A7C15U >> (64 - writer.seen_bits);
-    size_t mask = ((size_t)1 << writer.seen_bits) - 1, index = page + (block >> 3 & 511);
-    for (size_t step = 1; writer.seen[index & mask].block; index += 509 * step++)
-        if (writer.seen[index & mask].block == block) break;
-    return &writer.seen[index & mask];
+static Seen *slot_of(uintnat zone) {
+    size_t mask = ((size_t)1 << writer.seen_bits) - 1;
+    size_t index = zone * 0x9E3779B97F4A7C15U >> (64 - writer.seen_bits);
+    while (writer.seen[index].zone && writer.seen[index].zone != zone) index = (index + 1) & mask;
+    return &writer.seen[index];
 }
 
 static void grow_seen(void) {
+    size_t old_size = writer.seen ? (size_t)1 << writer.seen_bits : 0;
+    writer.seen_bits += old_size ? 1 : 3;
+    size_t size = (size_t)1 << writer.seen_bits;
+    writer.numbers = checked(realloc(writer.numbers, size / 2 * sizeof(ZoneNumbers)));
     Seen *old = writer.seen;
-    size_t old_size = old ? (size_t)1 << writer.seen_bits : 0;
-    writer.seen_bits += old ? 2 : 7;
-    writer.seen = checked(calloc((size_t)1 << writer.seen_bits, sizeof(Seen)));
+    writer.seen = checked(calloc(size, sizeof(Seen)));
     for (size_t i = 0; i < old_size; i++)
-        if (old[i].block) *slot_of(old[i].block) = old[i];
+        if (old[i].zone) *slot_of(old[i].zone) = old[i];
     free(old);
 }
 
+static Seen find_zone(uintnat zone) {
+    if (2 * (writer.zone_count + 1) > (size_t)1 << writer.seen_bits) grow_seen();
+    Seen *slot = slot_of(zone);
+    if (!slot->zone) {
+        *slot = (Seen){zone, writer.zone_count++};
+        memset(writer.numbers[slot->index], 0, sizeof(ZoneNumbers));
+    }
+    return *slot;
+}
+
 // How many objects back the block was met, or 0 if this is the first time.
-static uintnat meet(value block) {
+static inline uintnat meet(value block) {
     if (writer.flags & NO_SHARING) return 0;
-    if (2 * (writer.objects + 1) > (size_t)1 << writer.seen_bits) grow_seen();
-    Seen *slot = slot_of(block);
-    if (slot->block) return writer.objects - slot->number;
-    *slot = (Seen){block, writer.objects++};
+    uintnat granule = (uintnat)block / GRANULE_BYTES, zone = granule / ZONE_GRANULES;
+    if (!writer.numbers || zone != writer.latest.zone) writer.latest = find_zone(zone);
+    uint32_t *number = &writer.numbers[writer.latest.index][granule % ZONE_GRANULES];
+    if (*number) return writer.objects + 1 - *number;
+    if (writer.objects == UINT32_MAX) fail(caml_failwith, "output_value: too many objects");
+    *number = ++writer.objects;
     return 0;
 }
 

@@ -10,7 +10,7 @@ let allocate size = Bytes.create (size lor 7)
 let[@inline] capacity storage = (8 * words storage) - 1
 
 let create size =
-  let storage = allocate (max 1 (min size Sys.max_string_length)) in
+  let storage = allocate (max 1 (min size Internal.max_string_length)) in
   { storage; used = 0; initial = storage }
 
 let length buffer = buffer.used
@@ -53,7 +53,7 @@ let to_seq buffer = Seq.map snd (to_seqi buffer)
 (* Adding *)
 
 let[@inline never] grow buffer needed =
-  if needed > Sys.max_string_length then failwith "Buffer.add: cannot grow buffer";
+  if needed > Internal.max_string_length then failwith "Buffer.add: cannot grow buffer";
   let old = buffer.storage in
   let larger = allocate (max needed (2 * capacity old)) in
   Bytes.unsafe_blit old 0 larger 0 (min buffer.used (capacity old));
@@ -96,7 +96,7 @@ let of_seq characters =
   buffer
 
 let rec add_channel buffer channel count =
-  Internal.check_range "Buffer.add_channel" 0 count Sys.max_string_length;
+  Internal.check_range "Buffer.add_channel" 0 count Internal.max_string_length;
   if count > 0 then begin
     let used = buffer.used in
     let got = input channel (storage_for buffer (used + count)) used count in

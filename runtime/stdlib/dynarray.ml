@@ -70,10 +70,10 @@ let set_capacity array wanted =
 let[@inline never] ensure_capacity array wanted =
   check_count "ensure_capacity" "capacity" wanted;
   let now = capacity array in
-  if wanted > Sys.max_array_length then
+  if wanted > Internal.max_array_length then
     fail "ensure_capacity"
       ("cannot grow to requested length " ^ string_of_int wanted ^ " (max_array_length is "
-     ^ string_of_int Sys.max_array_length ^ ")");
+     ^ string_of_int Internal.max_array_length ^ ")");
   if wanted > now then
     set_capacity array (max wanted (max 8 (now + if now <= 512 then now else now / 2)))
 

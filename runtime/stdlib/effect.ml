@@ -3,6 +3,13 @@ type ('a : value) t = 'a eff = ..
 exception Unhandled : 'a t -> exn
 exception Continuation_already_resumed
 
+let () =
+  Printexc.register_printer (function
+    | Unhandled operation ->
+      let name = Printexc.string_of_extension_constructor (Obj.repr operation) in
+      Some ("Stdlib.Effect.Unhandled(" ^ name ^ ")")
+    | _ -> None)
+
 (* Suspended fibers that wait for an ['a], and will end with a ['b]. *)
 type ('a, 'b) stack
 

@@ -27,7 +27,7 @@ let hash_param meaningful total data = seeded_hash_param meaningful total 0 data
 (* What does not depend on how keys are hashed and compared. *)
 module Table = struct
   let rec width_for wanted width =
-    if width >= wanted || 2 * width > Sys.max_array_length then width
+    if width >= wanted || 2 * width > Internal.max_array_length then width
     else width_for wanted (2 * width)
 
   let create ?(random = is_randomized ()) wanted =

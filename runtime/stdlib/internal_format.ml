@@ -31,8 +31,9 @@ external next_argument : cursor -> Obj.t = "oxrt_format_next_argument" [@@noallo
 
 (* Calls the printer of a %t or %a directive. *)
 let call_printer cursor (target : Obj.t) : Obj.t =
-  let partial : Obj.t = Obj.obj (next_argument cursor) target in
-  if cursor.stop = Printer then partial else Obj.obj partial (next_argument cursor)
+  let printer = next_argument cursor in
+  if cursor.stop = Printer then Obj.obj printer target
+  else Obj.obj printer target (next_argument cursor)
 
 (* Runs a format that was passed to %( ... %) on the arguments that follow it. *)
 let within_subformat outer run =

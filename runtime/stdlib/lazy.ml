@@ -6,7 +6,7 @@ external force : 'a t -> 'a = "%lazy_force"
 external from_val : 'a -> 'a t = "caml_lazy_make_forward"
 external is_val : 'a t @ local -> bool = "oxrt_lazy_is_forced" [@@noalloc]
 
-let force_val suspension = force suspension
+let force_val = Internal.force_val
 let from_fun compute = lazy (compute ())
 let map f suspension = lazy (f (force suspension))
 

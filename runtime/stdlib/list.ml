@@ -76,12 +76,14 @@ let rec mapi_reversed index f acc = function
   | [] -> acc
   | head :: rest -> mapi_reversed (index + 1) f (f index head :: acc) rest
 
+(* Taking two elements at a time halves the returns, which are what a deep recursion pays for. *)
 let rec mapi_from index f = function
+  | first :: second :: rest when index < limit ->
+      let first = f index first in
+      let second = f (index + 1) second in
+      first :: second :: mapi_from (index + 2) f rest
   | [] -> []
-  | list when index = limit -> rev (mapi_reversed index f [] list)
-  | head :: rest ->
-      let image = f index head in
-      image :: mapi_from (index + 1) f rest
+  | list -> ( match mapi_reversed index f [] list with [ _ ] as last -> last | images -> rev images)
 
 let mapi f list = mapi_from 0 f list
 let map f list = mapi_from 0 (fun _ element -> f element) list [@nontail]

@@ -146,21 +146,22 @@ module Tree = struct
         let right_yes, right_no = partition test right in
         (join_opt left_yes key yes right_yes, join_opt left_no key no right_no)
 
-  (* The bindings of a tree, then [later]. *)
-  let rec ascending tree later () =
+  (* A walk in either direction keeps the forks whose bindings are yet to come, nearest first. *)
+  let rec descend ~rising tree path =
     match tree with
-    | Leaf -> later ()
-    | Fork (left, key, data, right, _) ->
-        ascending left (fun () -> Seq.Cons ((key, data), ascending right later)) ()
+    | Leaf -> path
+    | Fork (left, _, _, right, _) -> descend ~rising (if rising then left else right) (tree :: path)
 
-  let rec descending tree later () =
-    match tree with
-    | Leaf -> later ()
-    | Fork (left, key, data, right, _) ->
-        descending right (fun () -> Seq.Cons ((key, data), descending left later)) ()
+  let rec walk ~rising path () =
+    match path with
+    | Fork (left, key, data, right, _) :: above ->
+        let path = descend ~rising (if rising then right else left) above in
+        Seq.Cons ((key, data), fun () -> walk ~rising path ())
+    | _ -> Seq.Nil
 
-  let to_seq tree = ascending tree Seq.empty
-  let to_rev_seq tree = descending tree Seq.empty
+  let start tree = descend ~rising:true tree []
+  let to_seq tree = walk ~rising:true (start tree)
+  let to_rev_seq tree = walk ~rising:false (descend ~rising:false tree [])
 end
 
 module Make (Key : OrderedType) = struct
@@ -251,22 +252,27 @@ module Make (Key : OrderedType) = struct
         let left = union f below left and right = union f above right in
         join_opt left key (match other with None -> Some data | Some v -> f key v data) right
 
-  let compare order first second =
-    let by_binding (k1, v1) (k2, v2) =
-      match Key.compare k1 k2 with 0 -> order v1 v2 | sign -> sign
-    in
-    Seq.compare by_binding (to_seq first) (to_seq second)
+  let rec compare_paths order first second =
+    match (first, second) with
+    | Fork (_, k1, v1, right1, _) :: above1, Fork (_, k2, v2, right2, _) :: above2 ->
+        let sign = match Key.compare k1 k2 with 0 -> order v1 v2 | sign -> sign in
+        if sign <> 0 then sign
+        else
+          compare_paths order (descend ~rising:true right1 above1)
+            (descend ~rising:true right2 above2)
+    | _ -> List.compare_lengths first second
 
+  let compare order first second = compare_paths order (start first) (start second)
   let equal same first second = compare (fun a b -> if same a b then 0 else 1) first second = 0
 
-  let rec ascending_from lowest tree later =
+  let rec path_to lowest tree path =
     match tree with
-    | Leaf -> later
-    | Fork (left, key, data, right, _) ->
-        if Key.compare key lowest < 0 then ascending_from lowest right later
-        else ascending_from lowest left (Seq.cons (key, data) (ascending right later))
+    | Leaf -> path
+    | Fork (left, key, _, right, _) ->
+        if Key.compare key lowest < 0 then path_to lowest right path
+        else path_to lowest left (tree :: path)
 
-  let to_seq_from lowest tree = ascending_from lowest tree Seq.empty
+  let to_seq_from lowest tree = walk ~rising:true (path_to lowest tree [])
   let add_binding tree (key, data) = add key data tree
   let add_seq bindings tree = Seq.fold_left add_binding tree bindings
   let of_seq bindings = add_seq bindings Leaf

@@ -69,7 +69,7 @@ module Ephemeron = struct
   external get_copy : t -> int -> obj_t option = "oxrt_ephemeron_get_copy"
   external blit : t -> int -> t -> int -> int -> unit = "oxrt_ephemeron_blit" [@@noalloc]
 
-  let max_ephe_length = Sys.max_array_length - 2
+  let max_ephe_length = Internal.max_array_length - 2
 
   let create count =
     Internal.check_range "Obj.Ephemeron.create" 0 count max_ephe_length;

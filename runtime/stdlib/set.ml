@@ -119,16 +119,22 @@ module Tree = struct
             let right, rest = of_sorted (count - (count / 2) - 1) rest in
             (fork left x right, rest))
 
-  (* The elements of a tree, then [later]. *)
-  let rec walk ~rising tree later () =
-    match tree with
-    | Leaf -> later ()
-    | Fork (left, x, right, _) ->
-        let near, far = if rising then (left, right) else (right, left) in
-        walk ~rising near (Seq.cons x (walk ~rising far later)) ()
+  (* What a walk has yet to visit: an element, the subtree beyond it, and the rest. *)
+  type 'a agenda = Done | Next of 'a * 'a tree * 'a agenda
 
-  let to_seq tree = walk ~rising:true tree Seq.empty
-  let to_rev_seq tree = walk ~rising:false tree Seq.empty
+  let rec from_lowest tree later =
+    match tree with Leaf -> later | Fork (l, x, r, _) -> from_lowest l (Next (x, r, later))
+
+  let rec from_highest tree later =
+    match tree with Leaf -> later | Fork (l, x, r, _) -> from_highest r (Next (x, l, later))
+
+  let rec walk descend agenda () =
+    match agenda with
+    | Done -> Seq.Nil
+    | Next (x, beyond, later) -> Seq.Cons (x, walk descend (descend beyond later))
+
+  let to_seq tree = walk from_lowest (from_lowest tree Done)
+  let to_rev_seq tree = walk from_highest (from_highest tree Done)
 end
 
 module Make (Element : OrderedType) = struct
@@ -190,6 +196,7 @@ module Make (Element : OrderedType) = struct
     match (first, second) with
     | Leaf, _ -> Leaf
     | _, Leaf -> if common then Leaf else first
+    | Fork (_, x, _, 1), _ -> if mem x second = common then first else Leaf
     | Fork (left, x, right, _), _ ->
         let below, found, above = split x second in
         join_if (found = common) (select ~common left below) x (select ~common right above)
@@ -200,6 +207,7 @@ module Make (Element : OrderedType) = struct
   let rec disjoint first second =
     match (first, second) with
     | Leaf, _ | _, Leaf -> true
+    | Fork (_, x, _, 1), _ -> not (mem x second)
     | Fork (left, x, right, _), _ ->
         let below, found, above = split x second in
         (not found) && disjoint left below && disjoint right above
@@ -214,7 +222,15 @@ module Make (Element : OrderedType) = struct
         else if sign < 0 then subset (Fork (left, x, Leaf, h)) below && subset right second
         else subset (Fork (Leaf, x, right, h)) above && subset left second
 
-  let compare first second = Seq.compare Element.compare (to_seq first) (to_seq second)
+  let rec compare_agendas first second =
+    match (first, second) with
+    | Next (x, beyond_x, after_x), Next (y, beyond_y, after_y) -> (
+        match Element.compare x y with
+        | 0 -> compare_agendas (from_lowest beyond_x after_x) (from_lowest beyond_y after_y)
+        | sign -> sign)
+    | _ -> compare (second == Done) (first == Done)
+
+  let compare first second = compare_agendas (from_lowest first Done) (from_lowest second Done)
   let equal first second = compare first second = 0
 
   (* A function given to [map] need not keep the order. *)
@@ -238,13 +254,13 @@ module Make (Element : OrderedType) = struct
 
   let map f tree = filter_map (fun x -> Some (f x)) tree
 
-  let rec walk_from lowest tree later =
+  let rec from_element lowest tree later =
     match tree with
     | Leaf -> later
-    | Fork (_, x, right, _) when Element.compare x lowest < 0 -> walk_from lowest right later
-    | Fork (left, x, right, _) -> walk_from lowest left (Seq.cons x (walk ~rising:true right later))
+    | Fork (_, x, right, _) when Element.compare x lowest < 0 -> from_element lowest right later
+    | Fork (left, x, right, _) -> from_element lowest left (Next (x, right, later))
 
-  let to_seq_from lowest tree = walk_from lowest tree Seq.empty
+  let to_seq_from lowest tree = walk from_lowest (from_element lowest tree Done)
   let add_to tree x = add x tree
   let add_seq items tree = Seq.fold_left add_to tree items
   let of_seq items = add_seq items Leaf

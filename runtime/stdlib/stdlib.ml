@@ -188,7 +188,8 @@ let rec append depth list tail =
   match list with
   | [] -> tail
   | _ when depth = 0 -> reverse_onto (reverse_onto list []) tail
-  | head :: rest -> head :: append (depth - 1) rest tail
+  | a :: b :: c :: d :: rest -> a :: b :: c :: d :: append (depth - 1) rest tail
+  | head :: rest -> head :: append depth rest tail
 
 let recursion_limit = 1000
 let ( @ ) front back = append recursion_limit front back
@@ -353,6 +354,8 @@ let () =
 module Internal = struct
   let recursion_limit = recursion_limit
   let check_range = check_range
+  let max_array_length = (1 lsl 46) - 1
+  let max_string_length = (8 * max_array_length) - 1
 
   external seeded_hash : int -> 'a -> int = "oxrt_hash" [@@noalloc]
 
@@ -370,16 +373,21 @@ module Internal = struct
   external fulfil : 'a lazy_t -> 'a -> unit = "oxrt_lazy_fulfil" [@@noalloc]
   external suspend : 'a lazy_t -> 'a thunk -> unit = "oxrt_lazy_suspend" [@@noalloc]
 
-  let[@inline never] force suspension =
+  let[@inline] force_with run suspension =
     match claim suspension with
     | Forced -> result suspension
     | Being_forced -> raise Undefined
-    | Unforced -> (
-        match computation suspension () with
-        | outcome ->
-            fulfil suspension outcome;
-            outcome
-        | exception error ->
-            suspend suspension (fun () -> raise error);
-            raise error)
+    | Unforced ->
+        let outcome = run suspension (computation suspension) in
+        fulfil suspension outcome;
+        outcome
+
+  let remembering_failure suspension compute =
+    try compute ()
+    with error ->
+      suspend suspension (fun () -> raise error);
+      raise error
+
+  let[@inline never] force suspension = force_with remembering_failure suspension
+  let force_val suspension = force_with (fun _ compute -> compute ()) suspension
 end

@@ -243,11 +243,16 @@ module Internal : sig
   exception Undefined
 
   val force : 'a lazy_t -> 'a
+  val force_val : 'a lazy_t -> 'a
   val hash : 'a -> int
   val seeded_hash : int -> 'a -> int
 
   (** How deep a function may recurse on a list, even on a small stack. *)
   val recursion_limit : int
+
+  (** The limits of Sys, for units that should not pay for loading it. *)
+  val max_array_length : int
+  val max_string_length : int
 
   (** [check_range caller start count length] raises [Invalid_argument caller] on a bad range. *)
   val check_range : string -> int -> int -> int -> unit

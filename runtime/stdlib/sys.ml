@@ -34,9 +34,9 @@ let cygwin = false
 let word_size = 64
 let int_size = 63
 let big_endian = false
-let max_array_length = (1 lsl 46) - 1
+let max_array_length = Internal.max_array_length
 let max_floatarray_length = max_array_length
-let max_string_length = (8 * max_array_length) - 1
+let max_string_length = Internal.max_string_length
 let ocaml_version = "5.3.0"
 let ocaml_release = { major = 5; minor = 3; patchlevel = 0; extra = None }
 let development_version = false

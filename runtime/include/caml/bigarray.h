@@ -41,7 +41,7 @@ struct caml_ba_array {
     intnat dim[];
 };
 
-#define Caml_ba_array_val(v) ((struct caml_ba_array *)Data_custom_val(v))
+#define Caml_ba_array_val(v) ((struct caml_ba_array *)&Field(v, 1))
 #define Caml_ba_data_val(v) (Caml_ba_array_val(v)->data)
 
 // With NULL for `data`, these allocate it. Managed data must come from malloc.
