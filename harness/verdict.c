@@ -7,6 +7,9 @@ static const double FALSE_ALARM_CHANCE = 0.01;
 // Times taken apart also differ by the machine's drift, which their intervals do not show.
 static const double DRIFT_ALLOWANCE = 0.05;
 
+// A sweep has too few rounds for more than this, which the allowance makes up for.
+static const double STORED_CONFIDENCE = 0.95;
+
 // Start-up varies by this much with the paths and the environment that a program is given.
 enum { SLACK_BYTES = 1024, SLACK_INSTRUCTIONS = 10000 };
 
@@ -36,14 +39,13 @@ static Verdict judge_ratio(Interval ratio, double threshold) {
 static Judgement judge_time(const Pair *pair, Gauge gauge, unsigned pair_count) {
     Timing timing = gauge == GAUGE_CPU_SECONDS ? TIMING_CPU : TIMING_WALL;
     Samples old = pair->old->timings[timing], new = pair->new->timings[timing];
-    double confidence = 1 - FALSE_ALARM_CHANCE / pair_count;
     Judgement judgement = {
         .gauge = gauge, .old = statistics_median(old), .new = statistics_median(new)};
     double threshold = fmax(gauge_threshold(gauge, pair->workload), SLACK_SECONDS / judgement.old);
     if (pair->times == TIMES_PAIRED) {
-        judgement.ratio = statistics_paired_ratio(new, old, confidence);
+        judgement.ratio = statistics_paired_ratio(new, old, 1 - FALSE_ALARM_CHANCE / pair_count);
     } else {
-        judgement.ratio = statistics_unpaired_ratio(new, old, confidence);
+        judgement.ratio = statistics_unpaired_ratio(new, old, STORED_CONFIDENCE);
         threshold += DRIFT_ALLOWANCE;
     }
     judgement.verdict = judge_ratio(judgement.ratio, threshold);

@@ -2,7 +2,7 @@
 import sqlite3
 from contextlib import closing
 
-from lab_case import HASTY, LabCase, main, stored_row
+from lab_case import HASTY, VARIANTS, LabCase, main, stored_row
 
 PROGRAM = """\
 let[@inline never] work i = Sys.opaque_identity (Array.make {words} i)
@@ -30,6 +30,12 @@ class Stored(LabCase):
         self.assertIn("No regression.", self.compare(0.1, [0.101] * 12, status=0))
         self.assertIn("Regression: cpu_seconds +49.2%", self.compare(0.1, [0.15] * 12, status=1))
         self.assertIn("Too noisy", self.compare(0.1, [0.05, 0.25] * 6, status=3))
+
+    def test_the_few_rounds_of_a_sweep_are_enough(self) -> None:
+        times = [0.1 + index / 10000 for index in range(8)]
+        self.write_results("out", [stored_row(variant, 0, wall_seconds=times, cpu_seconds=times)
+                                   for variant in VARIANTS])
+        self.assertIn("No regression.", self.oxlab("compare", "out", "out"))
 
     def test_times_from_unlike_machines_are_not_compared(self) -> None:
         output = self.compare(0.1, [0.5] * 12, status=0, cpu="Other")
