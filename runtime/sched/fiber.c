@@ -172,7 +172,13 @@ uintptr_t oxrt_fiber_stack_limit(const Fiber *fiber) {
     return (uintptr_t)fiber->stack_top - smaller(room, oxrt_settings.stack_bytes);
 }
 
-// It may overwrite a request for a poll. A collection's leader repeats its requests.
+// A request for a poll stays, unless it comes just now. A collection's leader repeats its requests.
+static void take_up_limit(const Fiber *fiber) {
+    uintptr_t *limit = &oxrt_thread.stack_limit;
+    if (__atomic_load_n(limit, __ATOMIC_RELAXED) != UINTPTR_MAX)
+        __atomic_store_n(limit, oxrt_fiber_stack_limit(fiber), __ATOMIC_RELAXED);
+}
+
 uintptr_t oxrt_fiber_switch(Fiber *target, uintptr_t message) {
     Thread *self = oxrt_self;
     Fiber *source = self->fiber;
@@ -181,7 +187,7 @@ uintptr_t oxrt_fiber_switch(Fiber *target, uintptr_t message) {
     oxrt_thread.region_limit = target->region_end;
     oxrt_thread.region_watermark = target->region_watermark;
     oxrt_thread.handler = target->handler;
-    __atomic_store_n(&oxrt_thread.stack_limit, oxrt_fiber_stack_limit(target), __ATOMIC_RELAXED);
+    take_up_limit(target);
     self->fiber = target;
     thread_note_running(self, target);
     return oxrt_switch_stack(&source->stack_pointer, target->stack_pointer, message);

@@ -1,7 +1,8 @@
 # Each test runs plainly and under ThreadSanitizer, which needs its own build of the runtime.
 runtime_builds = {'': oxrt}
 if cc.links('int main(void) { return 0; }', args: '-fsanitize=thread', name: 'ThreadSanitizer')
-  runtime_builds += {'-tsan': static_library('oxrt-tsan', runtime_core_sources, '../../runtime/main.c',
+  runtime_builds += {'-tsan': static_library('oxrt-tsan',
+    runtime_core_sources, '../../runtime/main.c',
     c_args: runtime_c_args + ['-fsanitize=thread'],
     include_directories: runtime_include,
     pic: false)}

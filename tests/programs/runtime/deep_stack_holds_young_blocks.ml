@@ -4,4 +4,5 @@ let rec build n = if n = 0 then [] else
   let rest = build (n - 1) in
   cell :: rest
 
-let () = print_endline (string_of_int (List.fold_left (fun sum cell -> sum + !cell) 0 (build 500_000)))
+let () =
+  print_endline (string_of_int (List.fold_left (fun sum cell -> sum + !cell) 0 (build 500_000)))

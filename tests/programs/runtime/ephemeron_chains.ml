@@ -25,6 +25,7 @@ let () =
   let links = chain first 100 and table = Table.create 8 in
   fill table;
   Gc.full_major ();
-  let last = List.fold_left (fun key link -> Option.get (Ephemeron.K1.query link key)) first links in
+  let follow key link = Option.get (Ephemeron.K1.query link key) in
+  let last = List.fold_left follow first links in
   Table.clean table;
   Printf.printf "%d %b\n" !last (Table.length table < 20)

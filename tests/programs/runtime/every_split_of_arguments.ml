@@ -1,6 +1,7 @@
 (* Functions that take their arguments in stages, called with the arguments grouped otherwise. *)
 let hide = Sys.opaque_identity
-let digits a b c d e f g = List.fold_left (fun n digit -> (10 * n) + digit) 0 [ a; b; c; d; e; f; g ]
+let digits a b c d e f g =
+  List.fold_left (fun n digit -> (10 * n) + digit) 0 [ a; b; c; d; e; f; g ]
 
 let functions =
   [ digits;

@@ -16,4 +16,5 @@ let () =
   done;
   Gc.delete_alarm alarm;
   Gc.full_major ();
-  Printf.printf "%b\n" (List.for_all (fun block -> block = Bytes.make 10 (Bytes.get block 0)) !revived)
+  let is_intact block = block = Bytes.make 10 (Bytes.get block 0) in
+  Printf.printf "%b\n" (List.for_all is_intact !revived)
