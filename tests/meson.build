@@ -10,5 +10,10 @@ test('programs', python, protocol: 'tap', suite: 'programs', timeout: 0, is_para
   args: [files('run_programs.py'),
          '--compiler', meson.project_build_root() / 'compiler/driver/oxopt'])
 
+test('generator', python, protocol: 'tap', suite: 'generator', timeout: 0, is_parallel: false,
+  args: [files('generator/differential.py'),
+         '--compiler', meson.project_build_root() / 'compiler/driver/oxopt'])
+
 subdir('lab')
 subdir('runtime')
+subdir('signatures')

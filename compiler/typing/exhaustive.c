@@ -6,8 +6,9 @@
 #include "typing/exhaustive_witness.h"
 #include "typing/scheme.h"
 
-// The question is NP-hard, so the search may give up. A match then keeps its failure branch.
-enum { MOST_STEPS = 2000000, STEPS_TO_TYPE_A_WITNESS = 20 };
+// The question is NP-hard, so the search may give up. A match then keeps its failure branch. Unused
+// cases do no harm, and get less patience.
+enum { MOST_STEPS = 2000000, MOST_STEPS_FOR_UNUSED = 200000, STEPS_TO_TYPE_A_WITNESS = 20 };
 
 enum { WARNING_PARTIAL_MATCH = 8, WARNING_REDUNDANT_CASE = 11 };
 
@@ -26,7 +27,7 @@ typedef struct {
     const Env *env;
     Type *type; // Of the subject; NULL to accept a witness without typing it.
     Witness witness;
-    size_t steps;
+    size_t steps, most_steps;
 } Search;
 
 static const Pattern wildcard = {.kind = PATTERN_ANY};
@@ -134,13 +135,11 @@ static Rows *rows_for(Search *search, Column *column, const Pattern *head) {
     return &group->rows;
 }
 
-static Column split_rows(Search *search, Rows rows) {
+static void add_row(Search *search, Column *column, const Cell *row) {
     Rows alternatives = {0};
-    FOR_EACH (row, rows) add_alternatives(search, row, &alternatives);
-    Column column = {0};
-    FOR_EACH (row, alternatives)
-        VEC_PUSH(&search->arena, rows_for(search, &column, row->pattern), row);
-    return column;
+    add_alternatives(search, row, &alternatives);
+    FOR_EACH (choice, alternatives)
+        VEC_PUSH(&search->arena, rows_for(search, column, choice->pattern), choice);
 }
 
 typedef VEC(const Pattern *) Heads;
@@ -212,7 +211,7 @@ static Heads absent_heads(Search *search, const Column *column) {
 }
 
 static bool gave_up(const Search *search) {
-    return search->steps > MOST_STEPS;
+    return search->steps > search->most_steps;
 }
 
 static bool find_witness(Search *search, Rows rows, const Cell *query);
@@ -258,6 +257,17 @@ static bool find_under_any(Search *search, const Column *column, const Cell *que
     return false;
 }
 
+static bool find_in_column(Search *search, const Column *column, const Cell *query) {
+    Rows queries = {0};
+    add_alternatives(search, query, &queries);
+    FOR_EACH (choice, queries)
+        if (choice->pattern->kind == PATTERN_ANY
+                ? find_under_any(search, column, choice)
+                : find_under(search, column, choice->pattern, choice))
+            return true;
+    return false;
+}
+
 // Returns true, with `search->witness` complete, if there is a value that only the query matches.
 // It also returns true if it gives up.
 static bool find_witness(Search *search, Rows rows, const Cell *query) {
@@ -269,26 +279,21 @@ static bool find_witness(Search *search, Rows rows, const Cell *query) {
         return !search->type ||
                witness_is_possible(search->ck, search->env, search->witness, search->type);
     }
-    Column column = split_rows(search, rows);
-    Rows queries = {0};
-    add_alternatives(search, query, &queries);
-    FOR_EACH (choice, queries)
-        if (choice->pattern->kind == PATTERN_ANY
-                ? find_under_any(search, &column, choice)
-                : find_under(search, &column, choice->pattern, choice))
-            return true;
-    return false;
+    Column column = {0};
+    FOR_EACH (row, rows) add_row(search, &column, row);
+    return find_in_column(search, &column, query);
 }
 
-static bool is_useful(Search *search, Rows rows, const Pattern *query, Type *type) {
+// `cases` holds the patterns of the earlier cases.
+static bool is_useful(Search *search, const Column *cases, const Pattern *query, Type *type) {
     search->type = type;
     search->witness.count = 0;
-    return find_witness(search, rows, prepend(search, query, NULL));
+    return cases->wildcards.count == 0 &&
+           find_in_column(search, cases, prepend(search, query, NULL));
 }
 
-static void add_case(Search *search, Rows *rows, Case arm) {
-    if (arm.pattern && !arm.guard)
-        VEC_PUSH(&search->arena, rows, prepend(search, arm.pattern, NULL));
+static void add_case(Search *search, Column *cases, Case arm) {
+    if (arm.pattern && !arm.guard) add_row(search, cases, prepend(search, arm.pattern, NULL));
 }
 
 static void note_witness(Search *search, Diag *diag, const char *introduction) {
@@ -301,10 +306,10 @@ static void note_witness(Search *search, Diag *diag, const char *introduction) {
 }
 
 static void check_refutation(Checker *ck, const Env *env, Cases earlier, const Pattern *pattern) {
-    Search search = {.ck = ck, .env = env};
-    Rows rows = {0};
-    FOR_EACH (arm, earlier) add_case(&search, &rows, arm);
-    if (is_useful(&search, rows, pattern, pattern->type))
+    Search search = {.ck = ck, .env = env, .most_steps = MOST_STEPS};
+    Column column = {0};
+    FOR_EACH (arm, earlier) add_case(&search, &column, arm);
+    if (is_useful(&search, &column, pattern, pattern->type))
         note_witness(&search,
                      diag_error(ck->comp, pattern->span, "This match case could not be refuted"),
                      "Such a value would reach it");
@@ -317,31 +322,31 @@ static bool is_checkable(const Checker *ck) {
 }
 
 void cases_check_used(Checker *ck, const Env *env, Cases cases) {
-    Search search = {.ck = ck, .env = env};
-    Rows rows = {0};
+    Search search = {.ck = ck, .env = env, .most_steps = MOST_STEPS_FOR_UNUSED};
+    Column column = {0};
     for (uint32_t i = 0; i < cases.count && is_checkable(ck); i++) {
         Case arm = cases.items[i];
         if (arm.body->kind == EXPR_UNREACHABLE)
             check_refutation(ck, env, (Cases){cases.items, i, i},
                              arm.pattern ? arm.pattern : arm.exception_pattern);
         else if (!ck->unit.is_library && !arm.exception_pattern && !gave_up(&search) &&
-                 !is_useful(&search, rows, arm.pattern, NULL))
+                 !is_useful(&search, &column, arm.pattern, NULL))
             diag_warning(ck->comp, arm.pattern->span, WARNING_REDUNDANT_CASE, "redundant-case",
                          "this match case is unused.");
-        add_case(&search, &rows, arm);
+        add_case(&search, &column, arm);
     }
     arena_free(&search.arena);
 }
 
 static bool check_total(Checker *ck, const Env *env, Cases cases, Span span) {
-    Search search = {.ck = ck, .env = env};
-    Rows rows = {0};
+    Search search = {.ck = ck, .env = env, .most_steps = MOST_STEPS};
+    Column column = {0};
     Type *type = NULL;
     FOR_EACH (arm, cases) {
-        add_case(&search, &rows, arm);
+        add_case(&search, &column, arm);
         if (arm.pattern && !type) type = arm.pattern->type;
     }
-    bool total = !is_useful(&search, rows, &wildcard, type);
+    bool total = !is_useful(&search, &column, &wildcard, type);
     if (!total && !ck->unit.is_library)
         note_witness(&search,
                      diag_warning(ck->comp, span, WARNING_PARTIAL_MATCH, "partial-match",

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Type *channel, *printed;
     Types values, readers;
+    bool has_callbacks; // Only these tie a format to its channel.
 } Needs;
 
 // What comes between `%` and the letter.
@@ -138,14 +139,20 @@ static void read_subformat(Reader *reader, Needs *needs, char opener, bool skipp
     if (++reader->depth > DEEPEST_SUBFORMAT) fail(reader, "formats are nested too deeply");
     read_format(reader, &inner, substitutes ? ')' : '}');
     reader->depth--;
+    if (!inner.has_callbacks) {
+        inner.channel = fresh(ck);
+        inner.printed = fresh(ck);
+    }
     if (!skipped) VEC_PUSH(ck->arena, &needs->values, format_type(ck, &inner));
     if (!substitutes) return;
+    needs->has_callbacks |= inner.has_callbacks;
     FOR_EACH (value, inner.values) VEC_PUSH(ck->arena, &needs->values, value);
     FOR_EACH (scanner, inner.readers) VEC_PUSH(ck->arena, &needs->readers, scanner);
 }
 
 // `%a` takes a printer and its value, `%t` a printer alone, and `%r` a reader.
 static void add_callback(Checker *ck, Needs *needs, char letter, bool skipped) {
+    needs->has_callbacks = true;
     Type *value = letter == 't' ? NULL : fresh(ck);
     if (letter == 'r') {
         VEC_PUSH(ck->arena, &needs->readers, arrow(ck, needs->channel, value));

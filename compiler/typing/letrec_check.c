@@ -2,9 +2,9 @@
 // practical mode system for recursive definitions", 2021). A right side may store the group's
 // variables in a block or a closure, provided that its own size is known before it is evaluated.
 #include "typing/letrec_check.h"
-#include "typing/typed_module.h"
 #include "typing/predef.h"
 #include "typing/scheme.h"
+#include "typing/typed_module.h"
 
 typedef enum {
     USE_NONE,
@@ -45,24 +45,32 @@ static void visit_all(Walk *walk, Exprs exprs, Use use) {
     FOR_EACH (expr, exprs) visit(walk, expr, use);
 }
 
-static void visit_variable(Walk *walk, const Path *path, Use use) {
-    if (path->kind == PATH_IDENT && use > use_of(walk, path->ident))
-        map_put(&walk->arena, &walk->uses, path->ident, (void *)(uintptr_t)use);
+static void mark(Walk *walk, const Ident *ident, Use use) {
+    if (use > use_of(walk, ident))
+        map_put(&walk->arena, &walk->uses, ident, (void *)(uintptr_t)use);
 }
 
-// The variables of an inner `let rec` reach each other, so all count as used like the most used.
-static void visit_let(Walk *walk, const Expr *expr, Use use) {
-    const Bindings *group = expr->let.bindings;
-    visit(walk, expr->let.body, use);
-    Use strongest = USE_NONE;
-    if (group->recursive)
-        FOR_EACH (binding, group->bindings)
-            strongest = MAX(strongest, pattern_use(walk, binding.pattern, use));
-    FOR_EACH (binding, group->bindings) {
-        if (binding.pattern->kind == PATTERN_BIND && !group->recursive)
-            map_put(&walk->arena, &walk->definitions, binding.pattern->bind.variable.ident,
-                    binding.value);
-        visit(walk, binding.value, MAX(strongest, pattern_use(walk, binding.pattern, use)));
+// Taking a component inspects its module.
+static void visit_path(Walk *walk, const Path *path, Use use) {
+    mark(walk, path_root(path), path->kind == PATH_IDENT ? use : compose(use, USE_INSPECTED));
+}
+
+// Call it after the scope of the bindings. In a `let rec` one right side may raise the use of
+// another, which is then walked again.
+static void visit_bindings(Walk *walk, const Bindings *group, Use use) {
+    Use *walked = NEW_ARRAY(&walk->arena, Use, group->bindings.count);
+    for (bool again = true; again;) {
+        again = false;
+        FOR_INDEX (i, group->bindings) {
+            const Binding *binding = &group->bindings.items[i];
+            Use wanted = pattern_use(walk, binding->pattern, use);
+            if (wanted <= walked[i]) continue;
+            if (binding->pattern->kind == PATTERN_BIND)
+                map_put(&walk->arena, &walk->definitions, binding->pattern->bind.variable.ident,
+                        binding->value);
+            visit(walk, binding->value, walked[i] = wanted);
+            again = group->recursive;
+        }
     }
 }
 
@@ -126,38 +134,56 @@ static Use argument_use(const ConstructorDecl *constructor) {
     return is_its_argument ? USE_RETURNED : USE_STORED;
 }
 
-static void visit_group(Walk *walk, const Bindings *group, Use use) {
-    FOR_EACH (binding, group->bindings) visit(walk, binding.value, use);
-}
-
 static void visit_item(Walk *walk, const TypedItem *item, Use use);
 
 static void visit_module(Walk *walk, const TypedModule *module, Use use) {
+    Use inspected = compose(use, USE_INSPECTED);
     switch (module->kind) {
-    case MODULE_PATH: break;
+    case MODULE_PATH: visit_path(walk, module->path, use); break;
     case MODULE_STRUCTURE:
-        FOR_EACH (item, module->structure.items) visit_item(walk, item, use);
+        for (uint32_t i = module->structure.items.count; i-- > 0;)
+            visit_item(walk, module->structure.items.items[i], use);
         break;
-    case MODULE_FUNCTOR: visit_module(walk, module->functor.body, use); break;
+    case MODULE_FUNCTOR: visit_module(walk, module->functor.body, compose(use, USE_DELAYED)); break;
     case MODULE_APPLY:
-        visit_module(walk, module->apply.functor, use);
-        if (module->apply.argument) visit_module(walk, module->apply.argument, use);
+        visit_module(walk, module->apply.functor, inspected);
+        if (module->apply.argument) visit_module(walk, module->apply.argument, inspected);
         break;
-    case MODULE_COERCE: visit_module(walk, module->coerce.module, use); break;
-    case MODULE_UNPACK: visit_group(walk, module->unpack, use); break;
+    case MODULE_COERCE: {
+        // A coercion copies fields, and so needs a structure that is already there.
+        const TypedModule *inner = module->coerce.module;
+        visit_module(walk, inner,
+                     module->coerce.coercion && inner->kind != MODULE_STRUCTURE ? inspected : use);
+        break;
+    }
+    case MODULE_UNPACK: visit_bindings(walk, module->unpack, inspected); break;
     }
 }
 
+// Call it after the scope of the item.
 static void visit_item(Walk *walk, const TypedItem *item, Use use) {
+    Use inspected = compose(use, USE_INSPECTED);
     switch (item->kind) {
-    case ITEM_LET: visit_group(walk, item->let, use); break;
-    case ITEM_EXTENSIONS: break;
-    case ITEM_MODULE: visit_module(walk, item->module.module, use); break;
-    case ITEM_RECURSIVE_MODULES:
-        FOR_EACH (binding, item->recursive_modules) visit_module(walk, binding.module, use);
+    case ITEM_LET: visit_bindings(walk, item->let, use); break;
+    case ITEM_EXTENSIONS:
+        FOR_EACH (extension, item->extensions)
+            if (extension.rebind) visit_path(walk, extension.rebind, inspected);
         break;
-    case ITEM_INCLUDE: visit_module(walk, item->include.module, use); break;
+    case ITEM_MODULE:
+        visit_module(walk, item->module.module,
+                     MAX(compose(use, USE_STORED), use_of(walk, item->module.ident)));
+        break;
+    case ITEM_RECURSIVE_MODULES:
+        FOR_EACH (binding, item->recursive_modules) visit_module(walk, binding.module, inspected);
+        break;
+    case ITEM_INCLUDE: visit_module(walk, item->include.module, inspected); break;
     }
+}
+
+static void visit_construction(Walk *walk, const Expr *expr, Use use) {
+    const ConstructorDecl *constructor = expr->construct.constructor;
+    if (constructor->extension) visit_path(walk, constructor->extension, use);
+    visit_all(walk, expr->construct.arguments, compose(use, argument_use(constructor)));
 }
 
 // For expressions that need the value of every part.
@@ -176,8 +202,11 @@ static void visit(Walk *walk, const Expr *expr, Use use) {
     case EXPR_CONSTANT:
     case EXPR_EXTENSION_CONSTRUCTOR:
     case EXPR_UNREACHABLE: break;
-    case EXPR_VARIABLE: visit_variable(walk, expr->variable.path, use); break;
-    case EXPR_LET: visit_let(walk, expr, use); break;
+    case EXPR_VARIABLE: visit_path(walk, expr->variable.path, use); break;
+    case EXPR_LET:
+        visit(walk, expr->let.body, use);
+        visit_bindings(walk, expr->let.bindings, use);
+        break;
     case EXPR_FUNCTION: visit_function(walk, expr->function, compose(use, USE_DELAYED)); break;
     case EXPR_APPLY: visit_application(walk, &expr->apply, use); break;
     case EXPR_MATCH:
@@ -190,10 +219,7 @@ static void visit(Walk *walk, const Expr *expr, Use use) {
     case EXPR_TUPLE: visit_all(walk, expr->elements, stored); break;
     case EXPR_UNBOXED_TUPLE: visit_all(walk, expr->elements, inspected); break;
     case EXPR_ARRAY: visit_all(walk, expr->elements, compose(use, element_use(walk, expr))); break;
-    case EXPR_CONSTRUCT:
-        visit_all(walk, expr->construct.arguments,
-                  compose(use, argument_use(expr->construct.constructor)));
-        break;
+    case EXPR_CONSTRUCT: visit_construction(walk, expr, use); break;
     case EXPR_VARIANT: visit(walk, expr->variant.argument, stored); break;
     case EXPR_RECORD:
         visit(walk, expr->record.base, inspected);
@@ -221,10 +247,10 @@ static void visit(Walk *walk, const Expr *expr, Use use) {
         visit(walk, expr->for_loop.body, stored);
         break;
     case EXPR_LET_ITEM:
-        visit_item(walk, expr->let_item.item, inspected);
         visit(walk, expr->let_item.body, use);
+        visit_item(walk, expr->let_item.item, use);
         break;
-    case EXPR_PACK: visit_module(walk, expr->pack, inspected); break;
+    case EXPR_PACK: visit_module(walk, expr->pack, use); break;
     case EXPR_ASSERT: visit(walk, expr->inner, inspected); break;
     case EXPR_LAZY: visit(walk, expr->inner, stored); break;
     case EXPR_EXCLAVE: visit(walk, expr->inner, use); break;
@@ -246,10 +272,21 @@ static const Expr *value_source(const Walk *walk, const Expr *expr) {
     return NULL;
 }
 
+static bool is_structure(const TypedModule *module) {
+    return module->kind == MODULE_COERCE ? is_structure(module->coerce.module)
+                                         : module->kind == MODULE_STRUCTURE;
+}
+
+// Variables of an inner `let rec` may, wrongly, be defined as each other, so only so many are
+// followed.
 static bool has_known_size(const Walk *walk, const Expr *expr) {
-    for (const Expr *source; (source = value_source(walk, expr));) expr = source;
+    uint32_t followed = 0;
+    for (const Expr *source;
+         followed <= walk->definitions.count && (source = value_source(walk, expr)); expr = source)
+        followed += expr->kind == EXPR_VARIABLE;
     switch (expr->kind) {
     case EXPR_APPLY: return only_allocates(&expr->apply);
+    case EXPR_PACK: return is_structure(expr->pack);
     case EXPR_CONSTANT:
     case EXPR_FUNCTION:
     case EXPR_TUPLE:

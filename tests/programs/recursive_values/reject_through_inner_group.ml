@@ -1,0 +1,1 @@
+let rec xs = let rec f () = g () and g () = xs in 1 :: f () (* REJECT needs.the.value *)
