@@ -176,7 +176,7 @@ static void require_bound_in_fields(Checker *ck, Types params, FieldDecls fields
 static void require_closed(Checker *ck, const AstTypeDecl *written, TypeDecl *decl) {
     Type *row = private_row_declared(decl);
     Types hidden = row ? types_of_one(ck, row) : (Types){0};
-    if (decl->manifest &&
+    if (written->manifest &&
         !require_bound_variables(ck, decl->params, hidden, decl->manifest, written->manifest->span))
         decl->manifest = type_error(ck);
     require_bound_in_fields(ck, decl->params, decl->fields);

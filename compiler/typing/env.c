@@ -284,11 +284,6 @@ const ModuleType *env_find_module_type(Checker *ck, const Env *env, const Path *
     return entry ? entry->item.module : module_type_error();
 }
 
-const ValueDecl *env_find_member(Checker *ck, const Env *env, const Path *module, Symbol name) {
-    Entry *entry = find_member(ck, env, NAMESPACE_VALUE, module, name);
-    return entry ? entry->item.value : NULL;
-}
-
 bool env_can_alias(Checker *ck, const Env *env, const Path *module) {
     while (module->kind == PATH_DOT) module = module->prefix;
     if (module->kind == PATH_APPLY) return false;

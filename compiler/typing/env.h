@@ -55,8 +55,6 @@ const TypeDecl *env_find_type(Checker *ck, const Env *env, const Path *path);
 const ModuleType *env_find_module(Checker *ck, const Env *env, const Path *path);
 // NULL if it is abstract.
 const ModuleType *env_find_module_type(Checker *ck, const Env *env, const Path *path);
-// The value of that name in the structure at `module`, or NULL.
-const ValueDecl *env_find_member(Checker *ck, const Env *env, const Path *module, Symbol name);
 bool env_can_alias(Checker *ck, const Env *env, const Path *module);
 
 // These follow aliases of modules. The second serves for the paths of all other components.
