@@ -64,8 +64,9 @@ static const char *show_command(Arena *arena, const Subject *subject) {
 
 // oxopt explains each allocation site on a line of the form "PATH:LINE:COLUMN: TEXT".
 static void read_allocations(Arena *arena, const Subject *subject) {
-    if (subject->toolchain->kind != TOOLCHAIN_OXOPT) return;
-    Strings lines = string_split(arena, subject->compilations[PRODUCT_PROGRAM]->output.data, '\n');
+    const Process *compilation = subject->compilations[PRODUCT_PROGRAM];
+    if (!compilation || subject->toolchain->kind != TOOLCHAIN_OXOPT) return;
+    Strings lines = string_split(arena, compilation->output.data, '\n');
     FOR_EACH (line, lines) {
         const char *colon = strstr(line, ".ml:"), *text = colon ? strstr(colon, ": ") : NULL;
         if (!text) continue;
