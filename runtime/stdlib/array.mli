@@ -7,6 +7,9 @@ type 'a t = 'a array
 external length : ('a array[@local_opt]) @ contended -> int = "%array_length"
 external get : ('a array[@local_opt]) -> int -> 'a = "%array_safe_get"
 external set : ('a array[@local_opt]) -> int -> 'a -> unit = "%array_safe_set"
+
+(* Making and copying *)
+
 val make : int -> 'a -> 'a array
 val create_float : int -> float array
 val init : int -> (int -> 'a) @ local -> 'a array
@@ -20,6 +23,9 @@ val fill : 'a array @ local -> int -> int -> 'a -> unit
 val blit : 'a array @ local -> int -> 'a array @ local -> int -> int -> unit
 val to_list : 'a array @ local -> 'a list
 val of_list : 'a list -> 'a array
+
+(* Iteration *)
+
 val iter : ('a -> unit) @ local -> 'a array @ local -> unit
 val iteri : (int -> 'a -> unit) @ local -> 'a array @ local -> unit
 val map : ('a -> 'b) @ local -> 'a array @ local -> 'b array
@@ -31,6 +37,9 @@ val fold_left_map : ('acc -> 'a -> 'acc * 'b) @ local -> 'acc -> 'a array @ loca
 val fold_right : ('a -> 'acc -> 'acc) @ local -> 'a array @ local -> 'acc -> 'acc
 val iter2 : ('a -> 'b -> unit) @ local -> 'a array @ local -> 'b array @ local -> unit
 val map2 : ('a -> 'b -> 'c) @ local -> 'a array @ local -> 'b array @ local -> 'c array
+
+(* Searching *)
+
 val for_all : ('a -> bool) @ local -> 'a array @ local -> bool
 val exists : ('a -> bool) @ local -> 'a array @ local -> bool
 val for_all2 : ('a -> 'b -> bool) @ local -> 'a array @ local -> 'b array @ local -> bool
@@ -43,13 +52,22 @@ val find_map : ('a -> 'b option) @ local -> 'a array @ local -> 'b option
 val find_mapi : (int -> 'a -> 'b option) @ local -> 'a array @ local -> 'b option
 val split : ('a * 'b) array @ local -> 'a array * 'b array
 val combine : 'a array @ local -> 'b array @ local -> ('a * 'b) array
+
+(* Reordering. Only [stable_sort] keeps equal elements in order. *)
+
 val sort : ('a -> 'a -> int) @ local -> 'a array @ local -> unit
 val stable_sort : ('a -> 'a -> int) @ local -> 'a array @ local -> unit
 val fast_sort : ('a -> 'a -> int) @ local -> 'a array @ local -> unit
 val shuffle : rand:(int -> int) @ local -> 'a array @ local -> unit
+
+(* Sequences *)
+
 val to_seq : 'a array -> 'a Seq.t
 val to_seqi : 'a array -> (int * 'a) Seq.t
 val of_seq : 'a Seq.t -> 'a array
+
+(* Without bounds checks *)
+
 external unsafe_get : ('a array[@local_opt]) -> int -> 'a = "%array_unsafe_get"
 external unsafe_set : ('a array[@local_opt]) -> int -> 'a -> unit = "%array_unsafe_set"
 

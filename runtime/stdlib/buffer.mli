@@ -5,6 +5,9 @@
 type t : mutable_data
 
 val create : int -> t
+
+(* Reading *)
+
 val contents : t @ local shared -> string
 val to_bytes : t @ local shared -> bytes
 val sub : t @ local shared -> int -> int -> string
@@ -15,6 +18,9 @@ val clear : t @ local -> unit
 val reset : t -> unit
 val output_buffer : out_channel -> t @ local -> unit
 val truncate : t @ local -> int -> unit
+
+(* Adding *)
+
 val add_char : t @ local -> char -> unit
 val add_utf_8_uchar : t @ local -> Uchar.t -> unit
 val add_utf_16le_uchar : t @ local -> Uchar.t -> unit
@@ -26,10 +32,16 @@ val add_subbytes : t @ local -> bytes @ local shared -> int -> int -> unit
 val add_substitute : t @ local -> (string -> string) @ local -> string -> unit
 val add_buffer : t @ local -> t @ local -> unit
 val add_channel : t @ local -> in_channel -> int -> unit
+
+(* Sequences *)
+
 val to_seq : t -> char Seq.t
 val to_seqi : t -> (int * char) Seq.t
 val add_seq : t @ local -> char Seq.t -> unit
 val of_seq : char Seq.t -> t
+
+(* Binary integers *)
+
 val add_uint8 : t @ local -> int -> unit
 val add_int8 : t @ local -> int -> unit
 val add_uint16_ne : t @ local -> int -> unit

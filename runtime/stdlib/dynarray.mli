@@ -14,6 +14,9 @@ val is_empty : 'a t @ local shared -> bool
 val get_last : 'a t @ local -> 'a
 val find_last : 'a t @ local -> 'a option
 val copy : 'a t @ local -> 'a t
+
+(* Adding and removing *)
+
 val add_last : 'a t @ local -> 'a -> unit
 val append_array : 'a t -> 'a array -> unit
 val append_list : 'a t -> 'a list -> unit
@@ -26,6 +29,9 @@ val pop_last : 'a t @ local -> 'a
 val remove_last : 'a t @ local -> unit
 val truncate : 'a t @ local -> int -> unit
 val clear : 'a t @ local -> unit
+
+(* Iteration. A change of length meanwhile raises Invalid_argument. *)
+
 val iter : ('a -> unit) @ local -> 'a t @ local -> unit
 val iteri : (int -> 'a -> unit) @ local -> 'a t @ local -> unit
 val map : ('a -> 'b) @ local -> 'a t @ local -> 'b t
@@ -44,6 +50,9 @@ val find_map : ('a -> 'b option) @ local -> 'a t @ local -> 'b option
 val find_mapi : (int -> 'a -> 'b option) @ local -> 'a t @ local -> 'b option
 val equal : ('a -> 'a -> bool) @ local -> 'a t @ local -> 'a t @ local -> bool
 val compare : ('a -> 'a -> int) @ local -> 'a t @ local -> 'a t @ local -> int
+
+(* Other collections *)
+
 val of_array : 'a array -> 'a t
 val to_array : 'a t -> 'a array
 val of_list : 'a list -> 'a t
@@ -53,6 +62,9 @@ val to_seq : 'a t -> 'a Seq.t
 val to_seq_reentrant : 'a t -> 'a Seq.t
 val to_seq_rev : 'a t -> 'a Seq.t
 val to_seq_rev_reentrant : 'a t -> 'a Seq.t
+
+(* Capacity *)
+
 val capacity : 'a t @ local shared -> int
 val ensure_capacity : 'a t @ local -> int -> unit
 val ensure_extra_capacity : 'a t @ local -> int -> unit

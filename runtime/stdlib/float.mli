@@ -15,6 +15,9 @@ val rem : float @ local -> float @ local -> float
 val succ : float @ local -> float
 val pred : float @ local -> float
 external abs : float @ local -> float = "%absfloat"
+
+(* Constants and classes *)
+
 val infinity : float
 val neg_infinity : float
 val nan : float
@@ -37,6 +40,9 @@ val to_string : float @ local -> string
 type fpclass = Stdlib.fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
 
 val classify_float : float @ local -> fpclass
+
+(* Elementary functions *)
+
 val pow : float @ local -> float @ local -> float
 val sqrt : float @ local -> float
 val cbrt : float @ local -> float
@@ -75,6 +81,8 @@ val ldexp : float @ local -> int -> float
 val modf : float @ local -> float * float
 
 type t = float
+
+(* Order. [min] and [max] prefer nan; those with [_num] prefer a number. *)
 
 val compare : t @ local -> t @ local -> int
 val equal : t @ local -> t @ local -> bool

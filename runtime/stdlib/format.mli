@@ -2,6 +2,8 @@
 
 type formatter
 
+(* Boxes. A function without [pp_] acts on the standard formatter of the domain. *)
+
 val pp_open_box : formatter -> int -> unit
 val open_box : int -> unit
 val pp_close_box : formatter -> unit -> unit
@@ -14,6 +16,9 @@ val pp_open_hvbox : formatter -> int -> unit
 val open_hvbox : int -> unit
 val pp_open_hovbox : formatter -> int -> unit
 val open_hovbox : int -> unit
+
+(* Text *)
+
 val pp_print_string : formatter -> string -> unit
 val print_string : string -> unit
 val pp_print_substring : pos:int -> len:int -> formatter -> string -> unit
@@ -33,6 +38,9 @@ val print_char : char -> unit
 val pp_print_bool : formatter -> bool -> unit
 val print_bool : bool -> unit
 val pp_print_nothing : formatter -> unit -> unit
+
+(* Break hints and flushing *)
+
 val pp_print_space : formatter -> unit -> unit
 val print_space : unit -> unit
 val pp_print_cut : formatter -> unit -> unit
@@ -49,6 +57,9 @@ val pp_print_flush : formatter -> unit -> unit
 val print_flush : unit -> unit
 val pp_print_newline : formatter -> unit -> unit
 val print_newline : unit -> unit
+
+(* Margins and depth. Changing a margin discards text that is still waiting. *)
+
 val pp_infinity : int
 val pp_set_margin : formatter -> int -> unit
 val set_margin : int -> unit
@@ -76,6 +87,9 @@ val pp_get_max_boxes : formatter -> unit -> int
 val get_max_boxes : unit -> int
 val pp_over_max_boxes : formatter -> unit -> bool
 val over_max_boxes : unit -> bool
+
+(* Tables *)
+
 val pp_open_tbox : formatter -> unit -> unit
 val open_tbox : unit -> unit
 val pp_close_tbox : formatter -> unit -> unit
@@ -95,6 +109,8 @@ type stag = ..
 type tag = string
 type stag += String_tag of tag
 
+(* Semantic tags *)
+
 val pp_open_stag : formatter -> stag -> unit
 val open_stag : stag -> unit
 val pp_close_stag : formatter -> unit -> unit
@@ -109,6 +125,9 @@ val pp_get_print_tags : formatter -> unit -> bool
 val get_print_tags : unit -> bool
 val pp_get_mark_tags : formatter -> unit -> bool
 val get_mark_tags : unit -> bool
+
+(* Redirecting output *)
+
 val pp_set_formatter_out_channel : formatter -> Stdlib.out_channel -> unit
 val set_formatter_out_channel : Stdlib.out_channel -> unit
 val pp_set_formatter_output_functions : formatter -> (string -> int -> int -> unit) ->
@@ -142,6 +161,9 @@ val pp_set_formatter_stag_functions : formatter -> formatter_stag_functions -> u
 val set_formatter_stag_functions : formatter_stag_functions -> unit
 val pp_get_formatter_stag_functions : formatter -> unit -> formatter_stag_functions
 val get_formatter_stag_functions : unit -> formatter_stag_functions
+
+(* Making formatters *)
+
 val formatter_of_out_channel : out_channel -> formatter
 val synchronized_formatter_of_out_channel : out_channel -> formatter Domain.DLS.key
 val std_formatter : formatter
@@ -174,6 +196,9 @@ val get_symbolic_output_buffer : symbolic_output_buffer -> symbolic_output_item 
 val flush_symbolic_output_buffer : symbolic_output_buffer -> symbolic_output_item list
 val add_symbolic_output_item : symbolic_output_buffer -> symbolic_output_item -> unit
 val formatter_of_symbolic_output_buffer : symbolic_output_buffer -> formatter
+
+(* Printers for containers *)
+
 val pp_print_iter : ?pp_sep:(formatter -> unit -> unit) -> (('a -> unit) -> 'b -> unit) ->
   (formatter -> 'a -> unit) -> formatter -> 'b -> unit
 val pp_print_list : ?pp_sep:(formatter -> unit -> unit) -> (formatter -> 'a -> unit) ->
@@ -189,6 +214,9 @@ val pp_print_result : ok:(formatter -> 'a -> unit) -> error:(formatter -> 'e -> 
   formatter -> ('a, 'e) result -> unit
 val pp_print_either : left:(formatter -> 'a -> unit) -> right:(formatter -> 'b -> unit) ->
   formatter -> ('a, 'b) Either.t -> unit
+
+(* Formats, with the directives of Printf and those that begin with @ *)
+
 val fprintf : formatter -> ('a, formatter, unit) format -> 'a
 val printf : ('a, formatter, unit) format -> 'a
 val eprintf : ('a, formatter, unit) format -> 'a

@@ -146,7 +146,8 @@ let[@inline] take_symbol lexbuf =
     Bytes.get_uint8 lexbuf.lex_buffer index
   end
 
-(* Gives the action of the longest match. A negative base is an action that needs no more input. *)
+(* Gives the action of the longest match, or the complement of the state if the buffer must first
+   be refilled. A negative base is the complement of an action that needs no more input. *)
 let rec run ~has_marks tables state lexbuf =
   let[@inline] mark programs =
     if has_marks then run_marks tables.lex_code (entry programs state) lexbuf.lex_mem (-1)
@@ -154,7 +155,7 @@ let rec run ~has_marks tables state lexbuf =
   let base = entry tables.lex_base state in
   if base < 0 then begin
     mark tables.lex_base_code;
-    -base - 1
+    lnot base
   end
   else begin
     let accepted = entry tables.lex_backtrk state in
@@ -163,34 +164,38 @@ let rec run ~has_marks tables state lexbuf =
       lexbuf.lex_last_pos <- lexbuf.lex_curr_pos;
       lexbuf.lex_last_action <- accepted
     end;
-    while lexbuf.lex_curr_pos >= lexbuf.lex_buffer_len && not lexbuf.lex_eof_reached do
-      lexbuf.refill_buff lexbuf
-    done;
-    let symbol = take_symbol lexbuf in
-    let next =
-      transition ~base:tables.lex_base ~check:tables.lex_check ~moves:tables.lex_trans
-        ~default:tables.lex_default state symbol
-    in
-    if next >= 0 then begin
-      if has_marks then mark_transition tables state symbol lexbuf;
-      if symbol = end_of_input then lexbuf.lex_eof_reached <- false;
-      run ~has_marks tables next lexbuf
-    end
-    else begin
-      lexbuf.lex_curr_pos <- lexbuf.lex_last_pos;
-      if lexbuf.lex_last_action < 0 then failwith "lexing: empty token" else lexbuf.lex_last_action
-    end
+    if lexbuf.lex_curr_pos >= lexbuf.lex_buffer_len && not lexbuf.lex_eof_reached then lnot state
+    else step ~has_marks tables state lexbuf
   end
 
+and step ~has_marks tables state lexbuf =
+  let symbol = take_symbol lexbuf in
+  let next =
+    transition ~base:tables.lex_base ~check:tables.lex_check ~moves:tables.lex_trans
+      ~default:tables.lex_default state symbol
+  in
+  if next >= 0 then begin
+    if has_marks then mark_transition tables state symbol lexbuf;
+    if symbol = end_of_input then lexbuf.lex_eof_reached <- false;
+    run ~has_marks tables next lexbuf
+  end
+  else begin
+    lexbuf.lex_curr_pos <- lexbuf.lex_last_pos;
+    if lexbuf.lex_last_action < 0 then failwith "lexing: empty token" else lexbuf.lex_last_action
+  end
+
+(* A negative state is one that [run] gave, and goes on with the same lexeme. *)
 let next_action ~has_marks tables state lexbuf =
-  lexbuf.lex_start_pos <- lexbuf.lex_curr_pos;
-  lexbuf.lex_last_pos <- lexbuf.lex_curr_pos;
-  lexbuf.lex_last_action <- -1;
-  let action = run ~has_marks tables state lexbuf in
-  if with_positions lexbuf then begin
+  if state >= 0 then begin
+    lexbuf.lex_start_pos <- lexbuf.lex_curr_pos;
+    lexbuf.lex_last_pos <- lexbuf.lex_curr_pos;
+    lexbuf.lex_last_action <- -1
+  end;
+  let action = run ~has_marks tables (max state (lnot state)) lexbuf in
+  if action >= 0 && with_positions lexbuf then begin
+    let pos_cnum = lexbuf.lex_abs_pos + lexbuf.lex_curr_pos in
     lexbuf.lex_start_p <- lexbuf.lex_curr_p;
-    lexbuf.lex_curr_p <-
-      { lexbuf.lex_curr_p with pos_cnum = lexbuf.lex_abs_pos + lexbuf.lex_curr_pos }
+    lexbuf.lex_curr_p <- { lexbuf.lex_curr_p with pos_cnum }
   end;
   action
 

@@ -4,6 +4,8 @@
 
 type 'a t = 'a list = [] | (::) of 'a * 'a list
 
+(* Length and elements *)
+
 val length : 'a list @ local -> int
 val compare_lengths : 'a list @ local -> 'b list @ local -> int
 val compare_length_with : 'a list @ local -> int -> int
@@ -13,14 +15,23 @@ val hd : 'a list -> 'a
 val tl : 'a list -> 'a list
 val nth : 'a list -> int -> 'a
 val nth_opt : 'a list -> int -> 'a option
+
+(* Building *)
+
 val rev : 'a list -> 'a list
 val init : int -> (int -> 'a) @ local -> 'a list
 val append : 'a list -> 'a list -> 'a list
 val rev_append : 'a list -> 'a list -> 'a list
 val concat : 'a list list -> 'a list
 val flatten : 'a list list -> 'a list
+
+(* Comparing *)
+
 val equal : ('a -> 'a -> bool) @ local -> 'a list -> 'a list -> bool
 val compare : ('a -> 'a -> int) @ local -> 'a list -> 'a list -> int
+
+(* Iteration, from the head unless the name says otherwise *)
+
 val iter : ('a -> unit) @ local -> 'a list -> unit
 val iteri : (int -> 'a -> unit) @ local -> 'a list -> unit
 val map : ('a -> 'b) @ local -> 'a list -> 'b list
@@ -31,11 +42,17 @@ val concat_map : ('a -> 'b list) @ local -> 'a list -> 'b list
 val fold_left_map : ('acc -> 'a -> 'acc * 'b) @ local -> 'acc -> 'a list -> 'acc * 'b list
 val fold_left : ('acc -> 'a -> 'acc) @ local -> 'acc -> 'a list -> 'acc
 val fold_right : ('a -> 'acc -> 'acc) @ local -> 'a list -> 'acc -> 'acc
+
+(* Two lists, which must have the same length *)
+
 val iter2 : ('a -> 'b -> unit) @ local -> 'a list -> 'b list -> unit
 val map2 : ('a -> 'b -> 'c) @ local -> 'a list -> 'b list -> 'c list
 val rev_map2 : ('a -> 'b -> 'c) @ local -> 'a list -> 'b list -> 'c list
 val fold_left2 : ('acc -> 'a -> 'b -> 'acc) @ local -> 'acc -> 'a list -> 'b list -> 'acc
 val fold_right2 : ('a -> 'b -> 'acc -> 'acc) @ local -> 'a list -> 'b list -> 'acc -> 'acc
+
+(* Searching *)
+
 val for_all : ('a -> bool) @ local -> 'a list -> bool
 val exists : ('a -> bool) @ local -> 'a list -> bool
 val for_all2 : ('a -> 'b -> bool) @ local -> 'a list -> 'b list -> bool
@@ -47,6 +64,9 @@ val find_opt : ('a -> bool) @ local -> 'a list -> 'a option
 val find_index : ('a -> bool) @ local -> 'a list -> int option
 val find_map : ('a -> 'b option) @ local -> 'a list -> 'b option
 val find_mapi : (int -> 'a -> 'b option) @ local -> 'a list -> 'b option
+
+(* Selecting *)
+
 val filter : ('a -> bool) @ local -> 'a list -> 'a list
 val find_all : ('a -> bool) @ local -> 'a list -> 'a list
 val filteri : (int -> 'a -> bool) @ local -> 'a list -> 'a list
@@ -56,6 +76,9 @@ val take_while : ('a -> bool) @ local -> 'a list -> 'a list
 val drop_while : ('a -> bool) @ local -> 'a list -> 'a list
 val partition : ('a -> bool) @ local -> 'a list -> 'a list * 'a list
 val partition_map : ('a -> ('b, 'c) Either.t) @ local -> 'a list -> 'b list * 'c list
+
+(* Association lists *)
+
 val assoc : 'a -> ('a * 'b) list -> 'b
 val assoc_opt : 'a -> ('a * 'b) list -> 'b option
 val assq : 'a -> ('a * 'b) list -> 'b
@@ -66,10 +89,16 @@ val remove_assoc : 'a -> ('a * 'b) list -> ('a * 'b) list
 val remove_assq : 'a -> ('a * 'b) list -> ('a * 'b) list
 val split : ('a * 'b) list -> 'a list * 'b list
 val combine : 'a list -> 'b list -> ('a * 'b) list
+
+(* Sorting. Every sort is stable. *)
+
 val sort : ('a -> 'a -> int) @ local -> 'a list -> 'a list
 val stable_sort : ('a -> 'a -> int) @ local -> 'a list -> 'a list
 val fast_sort : ('a -> 'a -> int) @ local -> 'a list -> 'a list
 val sort_uniq : ('a -> 'a -> int) @ local -> 'a list -> 'a list
 val merge : ('a -> 'a -> int) @ local -> 'a list -> 'a list -> 'a list
+
+(* Sequences *)
+
 val to_seq : 'a list -> 'a Seq.t
 val of_seq : 'a Seq.t -> 'a list

@@ -8,6 +8,9 @@ val to_string : exn -> string
 val to_string_default : exn -> string
 val print : ('a -> 'b) -> 'a -> 'b
 val catch : ('a -> 'b) -> 'a -> 'b
+
+(* Backtraces, which are always empty: a raise records no frames. *)
+
 val print_backtrace : out_channel -> unit
 val get_backtrace : unit -> string
 val record_backtrace : bool -> unit

@@ -5,6 +5,8 @@
 type 'a t = unit -> 'a node
 and +'a node = | Nil | Cons of 'a * 'a t
 
+(* Consuming, which forces elements at once *)
+
 val is_empty : 'a t -> bool
 val uncons : 'a t -> ('a * 'a t) option
 val length : 'a t -> int
@@ -24,6 +26,9 @@ val for_all2 : ('a -> 'b -> bool) @ local -> 'a t -> 'b t -> bool
 val exists2 : ('a -> 'b -> bool) @ local -> 'a t -> 'b t -> bool
 val equal : ('a -> 'b -> bool) @ local -> 'a t -> 'b t -> bool
 val compare : ('a -> 'b -> int) @ local -> 'a t -> 'b t -> int
+
+(* Producing *)
+
 val empty : 'a t
 val return : 'a -> 'a t
 val cons : 'a -> 'a t -> 'a t
@@ -33,6 +38,9 @@ val repeat : 'a -> 'a t
 val forever : (unit -> 'a) -> 'a t
 val cycle : 'a t -> 'a t
 val iterate : ('a -> 'a) -> 'a -> 'a t
+
+(* Transforming, which forces nothing until the result is asked for *)
+
 val map : ('a -> 'b) -> 'a t -> 'b t
 val mapi : (int -> 'a -> 'b) -> 'a t -> 'b t
 val filter : ('a -> bool) -> 'a t -> 'a t
@@ -49,6 +57,9 @@ exception Forced_twice
 
 val once : 'a t -> 'a t
 val transpose : 'a t t -> 'a t t
+
+(* Combining *)
+
 val append : 'a t -> 'a t -> 'a t
 val concat : 'a t t -> 'a t
 val flat_map : ('a -> 'b t) -> 'a t -> 'b t
@@ -59,10 +70,16 @@ val interleave : 'a t -> 'a t -> 'a t
 val sorted_merge : ('a -> 'a -> int) -> 'a t -> 'a t -> 'a t
 val product : 'a t -> 'b t -> ('a * 'b) t
 val map_product : ('a -> 'b -> 'c) -> 'a t -> 'b t -> 'c t
+
+(* Splitting. Each half traverses the input on its own. *)
+
 val unzip : ('a * 'b) t -> 'a t * 'b t
 val split : ('a * 'b) t -> 'a t * 'b t
 val partition_map : ('a -> ('b, 'c) Either.t) -> 'a t -> 'b t * 'c t
 val partition : ('a -> bool) -> 'a t -> 'a t * 'a t
+
+(* Functions that give one element at each call *)
+
 val of_dispenser : (unit -> 'a option) -> 'a t
 val to_dispenser : 'a t -> (unit -> 'a option)
 val ints : int -> int t

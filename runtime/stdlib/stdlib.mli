@@ -2,6 +2,8 @@
 
 @@ portable
 
+(* Exceptions *)
+
 external raise : ('a : any). exn -> 'a = "%raise"
 external raise_notrace : ('a : any). exn -> 'a = "%raise_notrace"
 val invalid_arg : string -> 'a
@@ -21,6 +23,8 @@ exception Division_by_zero
 exception Sys_blocked_io
 exception Undefined_recursive_module of (string * int * int)
 
+(* Comparison. Only [compare] puts nan in order. *)
+
 external ( = ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%equal"
 external ( <> ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%notequal"
 external ( < ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%lessthan"
@@ -32,6 +36,9 @@ val min : 'a -> 'a -> 'a
 val max : 'a -> 'a -> 'a
 external ( == ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%eq"
 external ( != ) : ('a[@local_opt]) -> ('a[@local_opt]) -> bool = "%noteq"
+
+(* Booleans, source positions and application *)
+
 external not : bool -> bool = "%boolnot"
 external ( && ) : bool -> bool -> bool = "%sequand"
 external ( || ) : bool -> bool -> bool = "%sequor"
@@ -46,6 +53,9 @@ external __LINE_OF__ : 'a -> int * 'a = "%loc_LINE"
 external __POS_OF__ : 'a -> (string * int * int * int) * 'a = "%loc_POS"
 external ( |> ) : 'a -> ('a -> 'b) -> 'b = "%revapply"
 external ( @@ ) : ('a -> 'b) -> 'a -> 'b = "%apply"
+
+(* Integers, which wrap at 63 bits *)
+
 external ( ~- ) : int -> int = "%negint"
 external ( ~+ ) : int -> int = "%identity"
 external succ : int -> int = "%succint"
@@ -65,6 +75,9 @@ val lnot : int -> int
 external ( lsl ) : int -> int -> int = "%lslint"
 external ( lsr ) : int -> int -> int = "%lsrint"
 external ( asr ) : int -> int -> int = "%asrint"
+
+(* Floats *)
+
 external ( ~-. ) : float @ local -> float = "%negfloat"
 external ( ~+. ) : (float[@local_opt]) -> (float[@local_opt]) = "%identity"
 external ( +. ) : float @ local -> float @ local -> float = "%addfloat"
@@ -114,6 +127,9 @@ val epsilon_float : float
 type fpclass = FP_normal | FP_subnormal | FP_zero | FP_infinite | FP_nan
 
 val classify_float : float @ local -> fpclass
+
+(* Strings and conversions *)
+
 val ( ^ ) : string @ local -> string @ local -> string
 external int_of_char : char -> int = "%identity"
 val char_of_int : int -> char
@@ -127,6 +143,9 @@ val int_of_string : string @ local -> int
 val string_of_float : float @ local -> string
 val float_of_string_opt : string @ local -> float option
 val float_of_string : string @ local -> float
+
+(* Pairs and lists *)
+
 external fst : ('a * 'b[@local_opt]) -> ('a[@local_opt]) = "%field0"
 external snd : ('a * 'b[@local_opt]) -> ('b[@local_opt]) = "%field1"
 val ( @ ) : 'a list -> 'a list -> 'a list
@@ -134,9 +153,14 @@ val ( @ ) : 'a list -> 'a list -> 'a list
 type in_channel : value mod portable contended
 type out_channel : value mod portable contended
 
+(* Channels, which threads may share *)
+
 val stdin : in_channel
 val stdout : out_channel
 val stderr : out_channel
+
+(* The standard channels *)
+
 val print_char : char -> unit
 val print_string : string @ local -> unit
 val print_bytes : bytes @ local -> unit
@@ -168,6 +192,8 @@ type open_flag =
   | Open_text
   | Open_nonblock
 
+(* Output *)
+
 val open_out : string @ local -> out_channel
 val open_out_bin : string @ local -> out_channel
 val open_out_gen : open_flag list -> int -> string @ local -> out_channel
@@ -187,6 +213,9 @@ val out_channel_length : out_channel -> int
 val close_out : out_channel -> unit
 val close_out_noerr : out_channel -> unit
 val set_binary_mode_out : out_channel -> bool -> unit
+
+(* Input *)
+
 val open_in : string @ local -> in_channel
 val open_in_bin : string @ local -> in_channel
 val open_in_gen : open_flag list -> int -> string @ local -> in_channel
@@ -216,6 +245,8 @@ end
 
 type ('a : value_or_null) ref = { mutable contents : 'a }
 
+(* References *)
+
 external ref : 'a -> ('a ref[@local_opt]) = "%makemutable"
 external ( ! ) : ('a ref[@local_opt]) -> 'a = "%field0"
 external ( := ) : ('a ref[@local_opt]) -> 'a -> unit = "%setfield0"
@@ -227,11 +258,16 @@ type nonrec ('a, 'b, 'c, 'd, 'e, 'f) format6 = ('a, 'b, 'c, 'd, 'e, 'f) format6
 type ('a, 'b, 'c, 'd) format4 = ('a, 'b, 'c, 'c, 'c, 'd) format6
 type ('a, 'b, 'c) format = ('a, 'b, 'c, 'c) format4
 
+(* Formats *)
+
 val string_of_format : ('a, 'b, 'c, 'd, 'e, 'f) format6 -> string
 external format_of_string : ('a, 'b, 'c, 'd, 'e, 'f) format6 -> ('a, 'b, 'c, 'd, 'e, 'f) format6
   = "%identity"
 val ( ^^ ) : ('a, 'b, 'c, 'd, 'e, 'f) format6 -> ('f, 'b, 'c, 'e, 'g, 'h) format6 ->
   ('a, 'b, 'c, 'd, 'g, 'h) format6
+
+(* Leaving. Actions run once each, the latest first. *)
+
 val exit : int -> 'a
 val at_exit : (unit -> unit) -> unit
 val valid_float_lexem : string -> string

@@ -18,6 +18,9 @@ val mkdir : string @ local -> int -> unit
 val rmdir : string @ local -> unit
 val getcwd : unit -> string
 val readdir : string @ local -> string array
+
+(* The platform *)
+
 val interactive : bool ref
 val os_type : string
 
@@ -38,6 +41,8 @@ val runtime_parameters : unit -> string
 val poll_actions : unit -> unit
 
 type signal_behavior = Signal_default | Signal_ignore | Signal_handle of (int -> unit)
+
+(* Signals. A handler runs at the next poll, on any thread. *)
 
 val signal : int -> signal_behavior -> signal_behavior
 val set_signal : int -> signal_behavior -> unit
