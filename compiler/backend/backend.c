@@ -65,8 +65,7 @@ static void optimise(const Emitter *e, LLVMTargetMachineRef machine) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopVectorization(options, true);
     LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
-    const char *passes = getenv("OXOPT_PASSES") ? getenv("OXOPT_PASSES") : llvm_passes;
-    LLVMErrorRef error = LLVMRunPasses(e->module, passes, machine, options);
+    LLVMErrorRef error = LLVMRunPasses(e->module, llvm_passes, machine, options);
     assert(!error);
     LLVMDisposePassBuilderOptions(options);
 }

@@ -5,6 +5,9 @@
 #include "support/text.h"
 #include <ctype.h>
 
+// LLVM's time is quadratic in a function's size. Only machine-made code comes near this.
+enum { LARGEST_OPTIMISED = 20000 };
+
 // The instruction may raise Stack_overflow or collect. It is one compare and one branch.
 static void emit_limit_check(Emitter *e, const char *slow_path) {
     const char *compare =
@@ -148,6 +151,7 @@ static void declare(Emitter *e, Map *counts, const IrFunc *func) {
     emit_attribute(e, function, "uwtable", 1);
     // Only our own passes inline: keep_alive.c must see each function whole.
     emit_attribute(e, function, "noinline", 0);
+    if (ir_func_size(func) > LARGEST_OPTIMISED) emit_attribute(e, function, "optnone", 0);
     // LLVM cannot look inside a weak function, so it never drops, merges or folds a call to one.
     bool is_opaque = func->inlining == INLINE_NEVER && !func->in_library;
     LLVMSetLinkage(function, is_opaque ? LLVMWeakAnyLinkage : LLVMInternalLinkage);

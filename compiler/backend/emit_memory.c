@@ -65,11 +65,20 @@ void emit_barriered_store(Emitter *e, const IrValue *value, LLVMValueRef address
     order(e, emit_store(e, word, address, class), value->type, LLVMAtomicOrderingRelease);
     if (value->type.layout != IR_VALUE || value->type.shape == SHAPE_IMMEDIATE) return;
     if (value->kind != IR_VAR && value->kind != IR_GLOBAL) return;
+    const IrInstr *alloc = ir_defined_by(value, OP_ALLOC);
+    if (alloc && alloc->place != PLACE_HEAP && ir_form_bytes(alloc->form) <= OXRT_MAX_INLINE_BYTES)
+        return;
 
-    LLVMBasicBlockRef rest = emit_unlikely(e, is_young(e, word)), remember = emit_new_block(e);
+    // A block that was just made is young, so the question is whether its new holder is too.
     LLVMValueRef slot = LLVMBuildPtrToInt(b, address, e->i64, "");
-    LLVMValueRef is_odd = LLVMBuildTrunc(b, word, LLVMInt1TypeInContext(e->context), "");
-    LLVMBuildCondBr(b, LLVMBuildOr(b, is_young(e, slot), is_odd, ""), rest, remember);
+    bool is_fresh = alloc != NULL;
+    LLVMValueRef slot_is_old = LLVMBuildNot(b, is_young(e, slot), "");
+    LLVMValueRef is_even = LLVMBuildIsNull(b, LLVMBuildAnd(b, word, emit_int(e, 1), ""), "");
+    LLVMValueRef word_is_young = is_young(e, word);
+    LLVMBasicBlockRef rest = emit_unlikely(e, is_fresh ? slot_is_old : word_is_young);
+    LLVMBasicBlockRef remember = emit_new_block(e);
+    LLVMBuildCondBr(b, is_fresh ? word_is_young : LLVMBuildAnd(b, slot_is_old, is_even, ""),
+                    remember, rest);
     LLVMPositionBuilderAtEnd(b, remember);
     LLVMTypeRef nothing = LLVMVoidTypeInContext(e->context);
     emit_hide_effects(e,

@@ -230,9 +230,11 @@ typedef struct {
     IrFunc *main;  // Takes unit, and runs the whole program.
     IrFuncs funcs; // After pruning, only those that can run.
     uint32_t func_count, static_count, constructor_count;
-    IrValues checked;     // Closures of the functions that [@zero_alloc] must check, used or not.
-    IrValues data;        // Set by pruning: the static blocks and globals in use.
-    bool has_threads;     // It may run OCaml code on more than one thread.
+    IrValues checked; // Closures of the functions that [@zero_alloc] must check, used or not.
+    IrValues data;    // Set by pruning: the static blocks and globals in use.
+    bool has_threads; // It may run OCaml code on more than one thread.
+    // It could tell a boxed number from a copy: by `==`, a weak pointer, a finaliser or Marshal.
+    bool numbers_have_identity;
     bool *is_user_source; // By source: it is not the library's. Set before the first pass.
     Map forms, externals, constants;
 } IrProgram;

@@ -42,7 +42,9 @@ static Plan *plan_of(const Flattener *f, const IrValue *value) {
 static const IrForm *flat_content(const Flattener *f, const Family *content, bool is_mutable) {
     if (!content) return NULL;
     IrShape shape = family_shape(content);
-    if (ir_shape_is_number(shape)) return ir_box_form(f->families.program, shape);
+    IrProgram *program = f->families.program;
+    if (ir_shape_is_number(shape))
+        return program->numbers_have_identity ? NULL : ir_box_form(program, shape);
     const IrForm *form = family_only_form(content);
     if (!form || form->is_mutable || form->func || content->flags || f->plans[content->id].is_held)
         return NULL;

@@ -4,6 +4,7 @@
 
 enum {
     TINY = 8, // No larger than the call that it replaces.
+    SMALL_POLYMORPHIC = 16,
     SMALL = 32,
     BONUS_IN_LOOP = 32,
     BONUS_FOR_CONSTANT = 8,
@@ -58,6 +59,10 @@ bool inline_is_worthwhile(const Frame *frame, const Job *callee, IrValues args) 
     if (func->inlining == INLINE_ALWAYS) return true;
     if (callee->size <= TINY && !callee->has_loop) return true;
     if (frame->s->active->size > MOST_GROWTH) return false;
+    // One shared copy of `List.rev` would put every list that it sees into the same family.
+    if (func->in_library && func->origin == func && callee->size <= SMALL_POLYMORPHIC &&
+        !func->never_returns)
+        return true;
     // Code that runs once gains nothing by itself, and reads better as a function of its own.
     if ((frame->runs_once || frame->is_cold) && !takes_fresh_closure(args)) return false;
     if (is_sole_call(callee)) return true;

@@ -4,5 +4,5 @@ compiler_sources += files(
   'hoist_checks.c', 'idle_regions.c', 'infer_regions.c', 'inline_policy.c', 'keep_alive.c',
   'pipeline.c', 'promote_cells.c', 'prune.c', 'result_blocks.c', 'return_exceptions.c',
   'safepoints.c', 'simplify.c', 'simplify_call.c', 'sink_allocations.c', 'specialise.c',
-  'tail_groups.c', 'tidy.c', 'unbox.c', 'unbox_plan.c', 'unroll_recursion.c', 'wants.c',
-  'zero_alloc.c')
+  'tail_groups.c', 'tail_modulo_cons.c', 'tidy.c', 'unbox.c', 'unbox_plan.c',
+  'unroll_recursion.c', 'wants.c', 'zero_alloc.c')

@@ -20,6 +20,7 @@ Pass derive_comparisons_run;
 Pass flatten_run;
 Pass unbox_run;
 Pass closure_entries_run;
+Pass tail_modulo_cons_run;
 Pass unroll_recursion_run;
 Pass idle_regions_run;
 Pass infer_regions_run;

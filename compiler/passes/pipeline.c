@@ -46,6 +46,7 @@ static const struct {
     // What is still allocated now is here to stay, so it is worth placing.
     {"idle-regions", idle_regions_run, 1},
     {"infer-regions", infer_regions_run, 2},
+    {"tail-modulo-cons", tail_modulo_cons_run, 2},
     {"unroll-recursion", unroll_recursion_run, 3},
     {"simplify", simplify_run, 2},
     {"expand", expand_run, 0},

@@ -67,8 +67,24 @@ static void count_closure(const IrForm *form) {
     if (form->kind == FORM_CLOSURE) form->func->has_closure = true;
 }
 
-static bool starts_thread(const IrExternal *external) {
-    return strncmp(external->name->text, "oxrt_thread_", strlen("oxrt_thread_")) == 0;
+static bool has_prefix(const IrExternal *external, const char *prefix) {
+    return strncmp(external->name->text, prefix, strlen(prefix)) == 0;
+}
+
+static void note_external(IrProgram *program, const IrExternal *external) {
+    // A signal handler interrupts the program as another thread would.
+    program->has_threads |=
+        has_prefix(external, "oxrt_thread_") || has_prefix(external, "caml_install_signal_handler");
+    program->numbers_have_identity |= has_prefix(external, "oxrt_ephemeron_set") ||
+                                      has_prefix(external, "oxrt_finalise_register") ||
+                                      has_prefix(external, "caml_output_value");
+}
+
+static void note_instr(IrProgram *program, const IrInstr *instr) {
+    if (instr->op == OP_ALLOC) count_closure(instr->form);
+    if (instr->op != OP_EQUAL && instr->op != OP_NOT_EQUAL) return;
+    FOR_EACH (arg, instr->args)
+        program->numbers_have_identity |= ir_shape_is_number(arg->type.shape);
 }
 
 static void count_uses(IrProgram *program) {
@@ -78,10 +94,8 @@ static void count_uses(IrProgram *program) {
         if (value->kind == IR_STATIC) count_closure(value->block.form);
     FOR_EACH (func, program->funcs) {
         FOR_EACH (block, func->blocks) {
-            FOR_EACH (instr, block->instrs)
-                if (instr->op == OP_ALLOC) count_closure(instr->form);
-            program->has_threads |=
-                ir_calls(block, CALL_EXTERNAL) && starts_thread(block->exit.call.external);
+            FOR_EACH (instr, block->instrs) note_instr(program, instr);
+            if (ir_calls(block, CALL_EXTERNAL)) note_external(program, block->exit.call.external);
             if (ir_calls(block, CALL_DIRECT) && block->exit.call.func != func)
                 block->exit.call.func->call_count++;
         }

@@ -2,7 +2,7 @@
 // looks inside. Where it is then needed whole, it is rebuilt, so it is split only if
 //   - rebuilding happens no more often than the allocations saved, and
 //   - no one can tell: a block is rebuilt only if this is the one copy there ever is. Numbers have
-//     no identity to lose, as with ocamlopt, unless it is tested on the spot.
+//     no identity to lose, unless the program has a way to test it.
 // Every candidate starts out split, and nodes give up until all that remain are content.
 
 #include "passes/unbox_plan.h"
@@ -41,9 +41,10 @@ static bool is_used_directly(const Node *node) {
     return node->is_pinned || node->uses->is_inspected;
 }
 
-static bool is_number(const Node *node) {
+static bool lacks_identity(const Planner *p, const Node *node) {
     const IrForm *form = cases_only_form(&node->cases);
-    return form && ir_shape_is_number(ir_form_shape(form));
+    return form && ir_shape_is_number(ir_form_shape(form)) &&
+           !p->flow->program->numbers_have_identity;
 }
 
 static bool is_candidate(const Node *node, const PassOptions *options) {
@@ -112,7 +113,7 @@ static unsigned origin_of(Planner *p, const Node *node, Inflow source) {
         return IS_FRESH | (repeats(p, source.uses) ? IS_SHARED : 0) |
                (alloc->place == PLACE_HEAP ? 0 : IS_IN_REGION);
     if (source.value->kind == IR_UNDEFINED) return 0;
-    return source.value->kind == IR_STATIC && is_number(node) ? 0 : IS_SHARED;
+    return source.value->kind == IR_STATIC && lacks_identity(p, node) ? 0 : IS_SHARED;
 }
 
 static void spread_origins(Planner *p, const Node *node, unsigned origins) {
@@ -161,7 +162,7 @@ static bool can_be_rebuilt(Planner *p, const Node *node) {
     unsigned origins = p->origins[node->index];
     if (!cases_only_form(&node->cases) || node->uses->is_compared || origins & IS_IN_REGION)
         return false;
-    if (is_number(node) && !escapes_often) return true;
+    if (lacks_identity(p, node) && !escapes_often) return true;
     return !(origins & IS_SHARED) && !repeats(p, node->uses);
 }
 
