@@ -61,7 +61,13 @@ static void parse_character_set(Directive *directive, const char *end) {
 
 Directive oxrt_parse_directive(const char *percent, const char *end) {
     Directive directive = {.width = DIRECTIVE_ABSENT, .precision = DIRECTIVE_ABSENT};
-    directive.discarded = percent[1] == '_';
+    char first = percent[1];
+    if (first >= 'a' && first <= 'z' && first != 'l' && first != 'n') { // The usual, bare letter.
+        directive.conversion = first;
+        directive.next = percent + 2;
+        return directive;
+    }
+    directive.discarded = first == '_';
     const char *next = parse_flags(percent + 1 + directive.discarded, &directive);
     next = parse_number(next, &directive.width);
     if (*next == '.') {

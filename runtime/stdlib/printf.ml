@@ -16,7 +16,8 @@ let[@inline never] rec resume sink target cursor =
   run sink target cursor
 
 and run sink target cursor =
-  sink.write target (render cursor);
+  let text = render cursor in
+  if String.length text > 0 then sink.write target text;
   if cursor.stop <> End then resume sink target cursor
 
 let call_on target cursor = ignore (call_printer cursor (Obj.repr target))
