@@ -17,3 +17,4 @@ test('generator', python, protocol: 'tap', suite: 'generator', timeout: 0, is_pa
 subdir('lab')
 subdir('runtime')
 subdir('signatures')
+subdir('optimiser')

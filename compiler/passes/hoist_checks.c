@@ -204,6 +204,28 @@ static void hoist(Loop *loop, Checks checks) {
     }
 }
 
+// A tagged counter moves by two, so LLVM cannot tell that it meets its bound, nor how many turns
+// there are. A raw count of the remaining turns tells it.
+static void count_turns(Loop *loop) {
+    IrBuilder *b = &loop->b;
+    IrValue **condition = &loop->continues->dominator->exit.args.items[0];
+    IrOp test = (*condition)->var.definition->op;
+    if (test > OP_NOT_EQUAL) return;
+    b->block = loop->entry;
+    IrValue *first = first_count(loop), *bound = evaluate_at(loop, loop->bound, NULL);
+    IrValue *turns =
+        loop->step > 0 ? ir_binary(b, OP_SUB, bound, first) : ir_binary(b, OP_SUB, first, bound);
+    turns =
+        ir_binary(b, OP_AND, ir_unary(b, OP_UNTAG, turns), ir_bits(b->program, IR_I64, INT64_MAX));
+    VEC_PUSH(b->program->arena, &loop->entry->exit.args, turns);
+    IrValue *remaining = ir_param_add(b->program, b->func, loop->header, IR_RAW(IR_I64));
+    b->block = loop->continues->dominator;
+    *condition = ir_binary(b, test, remaining, ir_bits(b->program, IR_I64, 0));
+    b->block = loop->latch;
+    VEC_PUSH(b->program->arena, &loop->latch->exit.args,
+             ir_binary(b, OP_SUB, remaining, ir_bits(b->program, IR_I64, 1)));
+}
+
 static bool survey(Loop *loop, const IrFunc *func) {
     uint32_t size = 0;
     for (uint32_t i = loop->header->id; i < func->blocks.count && size <= LARGEST_LOOP; i++) {
@@ -240,8 +262,9 @@ static void hoist_in(IrProgram *program, IrFunc *func) {
         Loop loop = {ir_builder_new(program, func), header,
                      header->predecessors.items[0], header->predecessors.items[1],
                      .is_inside = is_inside,        .var_count = var_count};
-        Checks checks =
-            survey(&loop, func) && find_counter(&loop) ? find_checks(&loop) : (Checks){0};
+        if (!survey(&loop, func) || !find_counter(&loop)) continue;
+        Checks checks = find_checks(&loop);
+        count_turns(&loop);
         if (checks.count) hoist(&loop, checks);
     }
     arena_free(&scratch);

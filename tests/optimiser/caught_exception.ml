@@ -1,0 +1,8 @@
+(* An exception that the caller catches is returned, not thrown. *)
+(* => asm Caught_exception.find lacks oxrt_raise *)
+(* -O1 => asm Caught_exception.find has oxrt_raise *)
+let[@inline never] rec find wanted = function
+  | [] -> raise Not_found
+  | head :: rest -> if head = wanted then 0 else 1 + find wanted rest
+
+let () = print_int (try find (int_of_string Sys.argv.(1)) [ 1; 2; 3 ] with Not_found -> -1)

@@ -1,0 +1,6 @@
+(* A program with one thread does not poll in its loops. *)
+(* => ir lacks poll *)
+(* => ir has stack_check *)
+let rec depth n = if n = 0 then 0 else 1 + depth (n - 1)
+let rec halvings n count = if n = 0 then count else halvings (n / 2) (count + 1)
+let () = print_int (halvings (depth (int_of_string Sys.argv.(1))) 0)
