@@ -1,4 +1,5 @@
 #include "typing/env_entry.h"
+#include "typing/type_cycles.h"
 
 static Env *env_copy(Checker *ck, const Env *env) {
     return arena_copy(ck->arena, env, sizeof *env);
@@ -205,6 +206,10 @@ Entry *entry_apply(Checker *ck, const Env *env, Entry *functor, Entry *argument)
                              .ident = functor->item.ident,
                              .module = subst_functor_result(ck, &type->functor, argument->path)};
     map_put(ck->arena, &functor->applications, argument, result);
+    // Substitution makes paths that no program wrote, so the functor is the only place to blame.
+    if (!type_cycles_check_application(ck, env, result->item.module, functor->item.span))
+        *result =
+            (Entry){.item = {SIG_MODULE, .module = module_type_error()}, .path = result->path};
     return result;
 }
 

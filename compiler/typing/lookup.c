@@ -2,7 +2,6 @@
 #include "typing/env_entry.h"
 #include "typing/include_module.h"
 #include "typing/spelling.h"
-#include "typing/type_cycles.h"
 
 typedef struct {
     Checker *ck;
@@ -121,9 +120,7 @@ static Entry *find_application(const Search *search, const AstPath *name) {
         diag_error(ck->comp, name->span,
                    "The module %s is not an applicative functor, so it cannot be applied in a path",
                    written(search, name->prefix));
-    bool is_finite =
-        !result || type_cycles_check_application(ck, search->env, result->item.module, name->span);
-    return is_finite ? result : NULL;
+    return result;
 }
 
 // Through an alias, a unit can come to depend on one that it never names.
