@@ -97,8 +97,9 @@ LLVMValueRef emit_alloc(Emitter *e, const IrBlock *block, uint32_t position) {
     e->reserved_used += bytes;
     fill(e, alloc, emit_offset(e, e->reserved, offset));
     LLVMValueRef value = LLVMBuildAdd(e->builder, e->reserved, emit_int(e, offset + WORD), "");
-    if (!offset || in_region(alloc)) return value;
-    // LLVM would keep only the run's start across a call, and that pins only the first block.
+    if (!offset) return value;
+    // LLVM would keep only the run's start across a call, and that pins only the first block. Even
+    // a region's blocks may be on the heap, once it is full.
     value = emit_assembly(e, "", "=r,0", e->i64, value);
     emit_hide_effects(e, value);
     return value;

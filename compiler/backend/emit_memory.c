@@ -5,7 +5,7 @@
 enum { WORD = sizeof(uint64_t) };
 
 MemoryClass field_class(uint32_t offset) {
-    return MEMORY_FIELD + offset % (MEMORY_GLOBAL - MEMORY_FIELD);
+    return MEMORY_FIELD + offset % FIELD_CLASS_COUNT;
 }
 
 // Only a record or a closure can have raw words counted above its size.
@@ -65,13 +65,11 @@ void emit_barriered_store(Emitter *e, const IrValue *value, LLVMValueRef address
     order(e, emit_store(e, word, address, class), value->type, LLVMAtomicOrderingRelease);
     if (value->type.layout != IR_VALUE || value->type.shape == SHAPE_IMMEDIATE) return;
     if (value->kind != IR_VAR && value->kind != IR_GLOBAL) return;
-    const IrInstr *alloc = ir_defined_by(value, OP_ALLOC);
-    if (alloc && alloc->place != PLACE_HEAP && ir_form_bytes(alloc->form) <= OXRT_MAX_INLINE_BYTES)
-        return;
 
     // A block that was just made is young, so the question is whether its new holder is too.
     LLVMValueRef slot = LLVMBuildPtrToInt(b, address, e->i64, "");
-    bool is_fresh = alloc != NULL;
+    const IrInstr *alloc = ir_defined_by(value, OP_ALLOC);
+    bool is_fresh = alloc && alloc->place == PLACE_HEAP;
     LLVMValueRef slot_is_old = LLVMBuildNot(b, is_young(e, slot), "");
     LLVMValueRef is_even = LLVMBuildIsNull(b, LLVMBuildAnd(b, word, emit_int(e, 1), ""), "");
     LLVMValueRef word_is_young = is_young(e, word);

@@ -15,16 +15,17 @@ enum { CONVENTION_OCAML = 21, CONVENTION_SLOW_PATH = LLVMPreserveAllCallConv };
 
 // Memory that is accessed as one class is never accessed as another, so LLVM may reorder them.
 typedef enum {
-    MEMORY_ANY_BLOCK, // Overlaps all the classes of block contents that follow.
+    MEMORY_ANY_BLOCK, // Overlaps every class of block contents.
     MEMORY_HEADER,    // Also a string's padding, which gives its length.
     MEMORY_BYTES,
     MEMORY_VALUE_ELEMENT,
     MEMORY_RAW_ELEMENT,
-    MEMORY_FIELD, // And the next few, by offset.
-    MEMORY_GLOBAL = MEMORY_FIELD + 8,
+    MEMORY_GLOBAL, // These two are not in blocks.
     MEMORY_THREAD,
-    MEMORY_CLASS_COUNT,
+    MEMORY_FIELD, // And the next few, by offset.
 } MemoryClass;
+
+enum { FIELD_CLASS_COUNT = 8, MEMORY_CLASS_COUNT = MEMORY_FIELD + FIELD_CLASS_COUNT };
 
 typedef struct LineTables LineTables;
 

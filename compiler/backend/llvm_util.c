@@ -24,7 +24,8 @@ void emitter_define_memory_classes(Emitter *e) {
         LLVMMDNodeInContext2(e->context, (LLVMMetadataRef[]){metadata_string(e, "memory")}, 1);
     for (int class = 0; class < MEMORY_CLASS_COUNT; class ++) {
         LLVMMetadataRef name = metadata_string(e, arena_printf(&e->arena, "class %d", class));
-        LLVMMetadataRef parent = any_block && class < MEMORY_GLOBAL ? any_block : root;
+        LLVMMetadataRef parent =
+            any_block && class != MEMORY_GLOBAL && class != MEMORY_THREAD ? any_block : root;
         LLVMMetadataRef type =
             LLVMMDNodeInContext2(e->context, (LLVMMetadataRef[]){name, parent, zero}, 3);
         LLVMMetadataRef tag =

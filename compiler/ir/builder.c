@@ -184,7 +184,9 @@ IrValue *ir_call_external(IrBuilder *b, const IrExternal *external, IrValues arg
             args.count == float_instructions[i].arity)
             return ir_operation(b, float_instructions[i].op, args);
     IrCall call = {.kind = CALL_EXTERNAL, .external = external};
-    return ir_emit_call(b, call, args, &IR_ONE_TYPE(result)).items[0];
+    IrValues results = ir_emit_call(b, call, args, &IR_ONE_TYPE(result));
+    assert(results.count == 1);
+    return results.items[0];
 }
 
 void ir_jump(IrBuilder *b, IrBlock *target, IrValues args) {

@@ -48,7 +48,7 @@ static Family *family_for(Families *families, IrType type) {
 Family *family_of(const Families *families, const IrFunc *func, const IrValue *value) {
     if (value->kind == IR_STATIC || value->kind == IR_GLOBAL)
         return value->id < families->data_count ? family_root(families->data[value->id]) : NULL;
-    if (value->kind != IR_VAR || value->id >= families->var_counts[func->id]) return NULL;
+    if (!func || value->kind != IR_VAR || value->id >= families->var_counts[func->id]) return NULL;
     return family_root(families->vars[func->id][value->id]);
 }
 

@@ -230,6 +230,7 @@ static void flatten_field_access(Flattener *f, IrInstr *instr, const Change *cha
 }
 
 static void flatten_alloc(Flattener *f, IrInstr *alloc) {
+    assert(alloc->form);
     const Plan *plan = plan_of(f, alloc->result);
     const Change *change = alloc->form->func ? NULL : change_for(plan, alloc->form->tag);
     if (!change && !(plan && plan->element)) return;

@@ -66,9 +66,9 @@ static void choose(Chooser *c) {
 
 static void return_exception(IrBuilder *b, IrValue *exception) {
     IrValues results = {0};
-    FOR_EACH (type, b->func->results)
-        VEC_PUSH(b->program->arena, &results, ir_undefined(b->program, type));
-    VEC_LAST(results) = exception;
+    for (uint32_t i = 0; i + 1 < b->func->results.count; i++)
+        VEC_PUSH(b->program->arena, &results, ir_undefined(b->program, b->func->results.items[i]));
+    VEC_PUSH(b->program->arena, &results, exception);
     ir_return(b, results);
 }
 

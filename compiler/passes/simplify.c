@@ -124,7 +124,8 @@ static IrValue *make_constant(Frame *frame, IrValue *value) {
 }
 
 static IrValue *static_constructor(IrProgram *program, IrValue *name) {
-    IrValues fields = IR_LIST(name, ir_int(program, program->constructor_count++));
+    IrValue *number = ir_int(program, program->constructor_count++);
+    IrValues fields = IR_LIST(name, number);
     return ir_static(program, ir_block_form(program, OXRT_TAG_OBJECT, false, fields), fields);
 }
 

@@ -119,7 +119,7 @@ static void return_early(const Tidier *t, IrBlock *block) {
     exit.args = ir_values_copy(t->program, exit.args);
     FOR_INDEX (i, exit.args)
         FOR_INDEX (p, target->params)
-            if (target->exit.args.items[i] == target->params.items[p])
+            if (p < block->exit.args.count && target->exit.args.items[i] == target->params.items[p])
                 exit.args.items[i] = block->exit.args.items[p];
     block->exit = exit;
 }
