@@ -86,7 +86,7 @@ def compare_builds(compiler: str, source: str, builds: Sequence[Flags]) -> Optio
     if expected.summary:
         return Failure(f"the reference failed: {expected.summary}")
     for flags in builds:
-        outcome = build([compiler, *flags], source, True)
+        outcome = build([compiler, "--verify", *flags], source, True)
         if outcome != expected:
             return Failure(outcome.summary or "the output differs", flags)
     return None

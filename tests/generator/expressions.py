@@ -11,7 +11,7 @@ from typing import Callable, Optional, Sequence
 from model import (BOOL, FLOAT, INT, STRING, UNIT, Array, Code, Data, Definition, Function, Scalar,
                    Scope, Type, Variable, fill, holds_functions, is_comparable, is_inert, list_of,
                    ref_of, simplest)
-from operations import OPERATIONS
+from operations import COPIES, IMPURE_PASSAGES, OPERATIONS, PASSAGES
 from universe import Universe
 
 # A way to make an expression of a type. It returns None where it does not apply.
@@ -43,6 +43,9 @@ class Generator:
             self.recurse,
             self.accumulate,
             self.pass_through,
+            self.pass_through,
+            self.suspend,
+            self.recurse_mutually,
             self.copy_record,
             self.leaf,
         ]
@@ -52,6 +55,8 @@ class Generator:
             self.while_loop,
             self.iterate,
             self.throw,
+            self.collect,
+            self.alias,
             self.let,
             self.branch,
             self.match,
@@ -250,10 +255,10 @@ class Generator:
         if kind.unboxed:
             return None
         value = self.expr(kind, scope.sealed())
-        if self.chance(0.4):
-            return Code(
-                kind, self.rng.choice(["(Sys.opaque_identity $)",
-                                       "(Lazy.force (Lazy.from_val $))"]), [value])
+        if self.chance(0.6):
+            passages = PASSAGES + IMPURE_PASSAGES * scope.effects + COPIES * (scope.effects and
+                                                                              is_comparable(kind))
+            return Code(kind, f"({self.rng.choice(passages)} : {kind.name})", [value])
         step = self.closure(Function((kind, ), kind, False), scope.captured())
         return Code(kind, self.rng.choice(["(apply $ $)", "(twice $ $)"]), [step, value])
 
@@ -294,6 +299,38 @@ class Generator:
             f"if {count.name} <= 0 then $ else {again} in\nloop {LOOP_TRIPS} $)")
         return Code(kind, template, [*parts, self.expr(state.kind, scope)])
 
+    def recurse_mutually(self, kind: Type, scope: Scope) -> Code:
+        """Two functions with different parameters that call each other in tail position."""
+        count = self.fresh(INT)
+        groups = [[self.fresh(self.universe.any()) for _ in range(self.rng.choice([1, 2, 3, 13]))]
+                  for _ in range(2)]
+        template, parts = "(let rec", []
+        for side, (own, other) in enumerate([groups, groups[::-1]]):
+            inner = scope.captured().repeated(LOOP_TRIPS).bind(count, *own)
+            header = " ".join(f"({v.name} : {v.kind.name})" for v in own)
+            template += (
+                f"{' and' * side}{self.rng.choice(['', '[@inline never]']) * side} turn{side} "
+                f"{count.name} {header} : {kind.name} =\nif {count.name} <= 0 then $ "
+                f"else turn{1 - side} ({count.name} - 1){' $' * len(other)}\n")
+            parts += [self.expr(kind, inner), *self.operands([v.kind for v in other], inner)]
+        parts += self.operands([v.kind for v in groups[0]], scope)
+        return Code(kind, f"{template}in turn0 {LOOP_TRIPS}{' $' * len(groups[0])})", parts)
+
+    def suspend(self, kind: Type, scope: Scope) -> Optional[Code]:
+        """Keeps a value alive in a suspended fiber while its handler runs."""
+        if kind.unboxed or not scope.effects:
+            return None
+        kept, number = self.fresh(self.universe.any()), self.fresh(INT)
+        inner = scope.captured()
+        parts = [
+            self.expr(kept.kind, inner),
+            self.expr(kind, inner.bind(kept, number)),
+            self.expr(INT, inner)
+        ]
+        template = (f"(try let {kept.name} = $ in let {number.name} = Effect.perform Ask in $\n"
+                    "with effect Ask, k -> Effect.Deep.continue k $)")
+        return Code(kind, template, parts)
+
     def accumulate(self, kind: Type, scope: Scope) -> Optional[Code]:
         """A loop whose state is in a reference, which the optimiser may turn into variables."""
         if kind.unboxed or holds_functions(kind):
@@ -323,6 +360,19 @@ class Generator:
             return None
         return Code(kind, "(if $ land 7 = 3 then raise $)",
                     [self.expr(INT, scope), self.exception(scope)])
+
+    def collect(self, kind: Type, scope: Scope) -> Optional[Code]:
+        if not scope.effects or scope.repeats > LOOP_TRIPS:
+            return None
+        return Code(kind, self.rng.choice(["(Gc.minor ())", "(Gc.full_major ())"]))
+
+    def alias(self, kind: Type, scope: Scope) -> Optional[Code]:
+        """Physical equality is well defined on mutable values."""
+        first = self.pick(scope, lambda other: isinstance(other, Data) and bool(other.mutable))
+        if not first or not scope.effects:
+            return None
+        return Code(kind, f"(show (if $ == {first.name} then 1 else 0))",
+                    [self.expr(first.kind, scope)])
 
     def observe(self, kind: Type, scope: Scope) -> Optional[Code]:
         seen = self.pick(scope, lambda other: other in self.universe.types)

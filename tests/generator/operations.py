@@ -16,7 +16,38 @@ PRELUDE = [
     "let[@inline never] apply f x = f x",
     "let twice f x = f (f x)",
     "let show n = print_int n; print_char '\\n'",
+    "type _ Effect.t += Ask : int Effect.t",
+    "type 'a packed = Pack : 'b * ('b -> 'a) -> 'a packed",
+    "let[@inline never] unpack (Pack (x, f)) = f x",
+    "let[@inline never] via_array x = (Array.make 2 x).(1)",
+    "let[@inline never] or_else ?given ~default () = Option.value given ~default",
+    "let via_exception (type a) (x : a) = let exception E of a in try raise (E x) with E y -> y",
+    "let via_table x = let t = Hashtbl.create 1 in Hashtbl.add t 0 x; Hashtbl.find t 0",
+    "module Int_map = Map.Make (Int)",
+    "module type Holder = sig type t val held : t end",
+    "let via_module (type a) (x : a) =\n"
+    "  let m = (module struct type t = a let held = x end : Holder with type t = a) in\n"
+    "  let (module M) = Sys.opaque_identity m in M.held",
 ]
+
+# Detours that give back the value that they get. A forked branch may take only the first kind.
+PASSAGES = [
+    "Sys.opaque_identity $",
+    "via_array $",
+    "unpack (Pack (($, 1.5), fun (x, _) -> x))",
+    "let x = $ in or_else ~given:x ~default:x ()",
+    "or_else ~default:($) ()",
+    "match apply (fun x -> `Both (x, 2L)) $ with `Both (x, _) -> x",
+]
+IMPURE_PASSAGES = [
+    "let x = $ in Lazy.force (lazy (apply Fun.id x))",
+    "via_exception $",
+    "via_table $",
+    "via_module $",
+    "Int_map.find 1 (Int_map.add 1 $ Int_map.empty)",
+    "Obj.obj (Obj.repr $)",
+]
+COPIES = ["Marshal.from_string (Marshal.to_string $ []) 0"]
 
 Operation = tuple[str, tuple[Type, ...]]
 

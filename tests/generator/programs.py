@@ -157,7 +157,9 @@ def unsafe_program(seed: int) -> tuple[str, str]:
     else:
         value, write = rng.choice(RACES)
         fork, body = after_round_trips(rng, rng.choice(FORKS)), after_round_trips(rng, write)
-        bodies = [f"let x = {value} in " + fill(fork, [branch])
-                  for branch in (body, f"(let x = {value} in {body})")]
+        bodies = [
+            f"let x = {value} in " + fill(fork, [branch])
+            for branch in (body, f"(let x = {value} in {body})")
+        ]
     unsafe, safe = (f"{UNSAFE_PRELUDE}let run (n : int) sink =\n  {body}\n" for body in bodies)
     return unsafe, safe
