@@ -45,6 +45,9 @@ const char *link_program(Arena *arena, const Options *options, const char *code)
     const char *end[] = {arena_printf(arena, "%s/liboxrt.a", home), "-lm", "-pthread"};
     Arguments command = {0};
     add_all(arena, &command, start, COUNT_OF(start));
+    // gold takes half the time of the default linker, and the runtime's debug information a fifth.
+    VEC_PUSH(arena, &command, "-fuse-ld=gold");
+    if (!options->debug_info) VEC_PUSH(arena, &command, "-Wl,--strip-debug");
     add_all(arena, &command, options->c_flags.items, options->c_flags.count);
     add_all(arena, &command, &code, 1);
     add_all(arena, &command, options->c_files.items, options->c_files.count);

@@ -5,6 +5,7 @@ liboxopt = static_library('oxopt', compiler_sources,
 oxopt = executable('oxopt', 'link.c', 'main.c', 'options.c',
   include_directories: compiler_includes,
   link_with: liboxopt,
+  link_args: ['-no-pie', '-fuse-ld=gold', '-Wl,--gc-sections'],
   dependencies: [llvm, threads],
   install: true)
 

@@ -239,6 +239,8 @@ static bool survey(Loop *loop, const IrFunc *func) {
         loop->stores_values |= block->exit.kind == EXIT_CALL;
         FOR_EACH (param, block->params) loop->is_inside[param->id] = true;
         FOR_EACH (instr, block->instrs) {
+            // Only a loop around one that was already handled has new variables.
+            if (instr->result && instr->result->id >= loop->var_count) return false;
             if (instr->result) loop->is_inside[instr->result->id] = true;
             // An allocation may run a finaliser, which can store anything.
             bool writes = instr->op == OP_ALLOC ||
