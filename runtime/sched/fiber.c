@@ -98,6 +98,18 @@ Fiber *oxrt_fiber_new_home(void) {
     return home;
 }
 
+// Slabs get shorter when address space is scarce, and at length zero the pool has stopped growing.
+static bool ensure_slab(FiberPool *pool) {
+    if (pool->newest_slab && pool->newest_slab->fiber_count < pool->slab_length) return true;
+    size_t share = oxrt_os_address_space_bytes() / 8 / (pool->stack_bytes + pool->region_bytes);
+    for (; pool->slab_length; pool->slab_length /= 2) {
+        if (pool->fiber_count + pool->slab_length > share) continue;
+        pool->newest_slab = add_slab(pool->stack_bytes, pool->region_bytes, pool->slab_length);
+        if (pool->newest_slab) return true;
+    }
+    return false;
+}
+
 static Fiber *take_from_pool(FiberPool *pool, bool may_grow) {
     Fiber *fiber = pool->first_free;
     if (fiber) {
@@ -105,9 +117,7 @@ static Fiber *take_from_pool(FiberPool *pool, bool may_grow) {
         return fiber;
     }
     if (!may_grow || pool->fiber_count == pool->most_fibers) return NULL;
-    if (!pool->newest_slab || pool->newest_slab->fiber_count == pool->slab_length)
-        pool->newest_slab = add_slab(pool->stack_bytes, pool->region_bytes, pool->slab_length);
-    if (!pool->newest_slab) return NULL;
+    if (!ensure_slab(pool)) return NULL;
     pool->fiber_count++;
     fiber = cut_fiber(pool->newest_slab);
     fiber->pool = pool;
