@@ -13,6 +13,7 @@ Installation installation_find(Arena *arena) {
         .oxopt = path_join(arena, above, is_build ? "compiler/driver/oxopt" : "bin/oxopt"),
         .shim = path_join(arena, is_build ? here : data, "liboxlab_shim.a"),
         .bundled = path_join(arena, data, "benchmarks"),
+        .suite = path_join(arena, data, "benchmarks/speed"),
         .supplied = path_join(arena, data, "harness/ocaml"),
         .assets = path_join(arena, data, "reports/assets"),
     };

@@ -7,6 +7,7 @@ typedef struct {
     const char *oxopt;
     const char *shim;     // The archive that kernel programs link.
     const char *bundled;  // The workloads that come with the lab.
+    const char *suite;    // More of them, which share a folder and have a NAME.yaml each.
     const char *supplied; // The modules that it gives to outside compilers.
     const char *assets;   // The HTML report's style and script.
 } Installation;

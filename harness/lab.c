@@ -49,11 +49,17 @@ const char *lab_new_folder(Lab *lab) {
     return folder;
 }
 
+Strings lab_suite(const Lab *lab) {
+    return folder_match(lab->arena, lab->installation.suite, "*.yaml");
+}
+
 static const char *list_bundled(const Lab *lab) {
     Arena *arena = lab->arena;
     Strings manifests = folder_match(arena, lab->installation.bundled, "*/" MANIFEST_NAME),
             names = {0};
     FOR_EACH (manifest, manifests) VEC_PUSH(arena, &names, path_name(path_folder(arena, manifest)));
+    Strings suite = lab_suite(lab);
+    FOR_EACH (manifest, suite) VEC_PUSH(arena, &names, path_stem(arena, manifest));
     return strings_join(arena, names, ", ");
 }
 

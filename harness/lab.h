@@ -27,6 +27,9 @@ Lab lab_open(Arena *arena, const Options *options, const char *default_variants)
 // A new empty folder. All have names of one length, which keeps paths from moving counts.
 const char *lab_new_folder(Lab *lab);
 
+// The manifests of the speed programs.
+Strings lab_suite(const Lab *lab);
+
 // Fails if `what` is not a workload.
 Workload *lab_workload(const Lab *lab, const char *what);
 

@@ -30,6 +30,8 @@ enum {
 
 static const Option table[] = {
     {"--quick", "", OPTION_FLAG, COMMAND_SWEEP, AT(quick), "only the first size, and fewer rounds"},
+    {"--suite", "", OPTION_FLAG, COMMAND_SWEEP, AT(suite),
+     "end with a geometric mean; WHAT defaults to the speed programs"},
     {"--out", "DIR", OPTION_TEXT, COMMAND_SWEEP, AT(out), "where to write; default oxlab-out"},
     {"--out", "DIR", OPTION_TEXT, COMMAND_HISTORY, AT(out), "plot each trend into DIR"},
     {"--format", "NAME", OPTION_TEXT, COMMAND_REPORT, AT(format),

@@ -8,7 +8,8 @@
 // Rounds are added until every speed-up is known this closely, or the budget is spent.
 static const double TIGHT_INTERVAL = 1.02, CONFIDENCE = 0.95;
 
-enum { LEAST_ROUNDS = 8, MOST_ROUNDS = 100, QUICK_BUDGET_SECONDS = 3, BUDGET_SECONDS = 10 };
+enum { LEAST_ROUNDS = 8, MOST_ROUNDS = 100 };
+enum { QUICK_BUDGET_SECONDS = 3, SUITE_BUDGET_SECONDS = 6, BUDGET_SECONDS = 10 };
 
 Settings study_settings(Arena *arena, const Subject *subject, bool only_first_size) {
     Numbers sizes = subject->workload->sizes, threads = subject->workload->threads;
@@ -49,12 +50,15 @@ static bool are_intervals_tight(Trials trials) {
     return true;
 }
 
+static double budget_seconds(const Options *options) {
+    if (options->budget_seconds > 0) return options->budget_seconds;
+    if (options->quick) return QUICK_BUDGET_SECONDS;
+    return options->suite ? SUITE_BUDGET_SECONDS : BUDGET_SECONDS;
+}
+
 static void time_in_rounds(const Lab *lab, Trials trials) {
     const Options *options = lab->options;
-    double budget = options->budget_seconds > 0 ? options->budget_seconds
-                    : options->quick            ? QUICK_BUDGET_SECONDS
-                                                : BUDGET_SECONDS;
-    double deadline = clock_seconds() + budget;
+    double deadline = clock_seconds() + budget_seconds(options);
     long least = options->rounds ? options->rounds : LEAST_ROUNDS;
     long most = options->rounds ? options->rounds : MOST_ROUNDS;
     for (long round = 1; round <= most; round++) {

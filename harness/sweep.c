@@ -10,6 +10,7 @@
 
 static Workloads choose_workloads(const Lab *lab) {
     Strings whats = lab->options->operands;
+    if (!whats.count && lab->options->suite) whats = lab_suite(lab);
     if (!whats.count) {
         Strings headline = string_split(lab->arena, "pi,forkjoin,trees", ',');
         FOR_EACH (name, headline)
@@ -52,6 +53,8 @@ static void save_assembly(Arena *arena, const char *out, const Subject *subject)
 // Results are saved after each workload, so that an interrupted sweep keeps what it has finished.
 static Results measure_workloads(Lab *lab, Workloads workloads, const char *out) {
     Results results = {.machine = lab->machine};
+    if (lab->options->suite)
+        results.suite_baseline = toolchains_baseline(lab->arena, lab->toolchains);
     FOR_EACH (workload, workloads) {
         Subjects subjects = subjects_plan(lab, workload);
         study_run(lab, subjects, lab->options->quick, &results);

@@ -54,6 +54,7 @@ static Strings choose_variants(Arena *arena, const Options *options, const char 
         if (!strings_contain(all, variant))
             fail("there is no variant `%s`; the variants are %s", variant,
                  strings_join(arena, all, ", "));
+    if (options->suite && !options->toolchains.count) STRINGS_ADD(arena, &wanted, BASELINE_VARIANT);
     FOR_EACH (variant, all)
         if (strings_contain(wanted, variant)) VEC_PUSH(arena, &chosen, variant);
     return chosen;
@@ -140,6 +141,13 @@ Toolchains toolchains_choose(Arena *arena, const Installation *installation, con
         add_toolchain(arena, &toolchains,
                       make_outside(arena, split_definition(arena, "--toolchain", outside)));
     return toolchains;
+}
+
+const char *toolchains_baseline(Arena *arena, Toolchains toolchains) {
+    FOR_EACH (toolchain, toolchains)
+        if (toolchain->kind == TOOLCHAIN_STOCK || toolchain->kind == TOOLCHAIN_OXCAML)
+            return variant_label(arena, toolchain->name, toolchain->variants.items[0]);
+    return BASELINE_VARIANT;
 }
 
 void toolchains_add_c(Arena *arena, Toolchains *toolchains) {

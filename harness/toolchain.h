@@ -30,7 +30,11 @@ Toolchains toolchains_choose(Arena *arena, const Installation *installation, con
 // Adds the C compiler, $CC or cc, which builds the limits.
 void toolchains_add_c(Arena *arena, Toolchains *toolchains);
 
+// The label of the first outside compiler's variant, or else of oxopt's least optimised one.
+const char *toolchains_baseline(Arena *arena, Toolchains toolchains);
+
 #define ALL_VARIANTS "boxed-heap,boxed-stack,unboxed-heap,unboxed-stack"
+#define BASELINE_VARIANT "boxed-heap"
 #define DEFAULT_VARIANT "unboxed-stack"
 
 bool is_assignment(const char *word);

@@ -72,11 +72,17 @@ static void check_axes(const Workload *workload) {
     require_distinct(workload, "thread counts", workload->threads);
 }
 
+static Workload *from_bundle(Arena *arena, const Installation *installation, const char *name) {
+    Workload *workload = from_path(arena, path_join(arena, installation->bundled, name));
+    if (workload) return workload;
+    return from_path(arena, arena_printf(arena, "%s/%s.yaml", installation->suite, name));
+}
+
 Workload *workload_find(Arena *arena, const Installation *installation, const Options *options,
                         const char *what) {
     Workload *workload = from_path(arena, what);
     if (!workload && *what && !strpbrk(what, "/."))
-        workload = from_path(arena, path_join(arena, installation->bundled, what));
+        workload = from_bundle(arena, installation, what);
     if (!workload) return NULL;
     workload->name = string_printable(arena, workload->name);
     apply_options(workload, options);

@@ -5,6 +5,7 @@
 #include "reports/finding.h"
 #include "reports/html_code.h"
 #include "reports/report.h"
+#include "reports/suite.h"
 #include "reports/tables.h"
 
 typedef struct {
@@ -31,6 +32,14 @@ static void add_plot(Page *page, const char *svg) {
          rest = end + strlen("</title>"))
         text_add_slice(&page->html, (Slice){rest, start - rest});
     text_printf(&page->html, "%s</figure>\n", rest);
+}
+
+static void add_suite(Page *page) {
+    if (!page->results->suite_baseline) return;
+    Suite suite = suite_summarise(page->arena, page->results);
+    text_add(&page->html, "<section id=\"suite\">\n");
+    add_element(page, "h2", NULL, suite.title);
+    text_printf(&page->html, "%s</section>\n", table_html(page->arena, suite.table));
 }
 
 static void add_findings(Page *page) {
@@ -141,6 +150,7 @@ const char *report_html(Arena *arena, const Results *results, const char *asset_
                 "<link rel=\"icon\" href=\"data:,\">\n<title>oxlab report</title>\n"
                 "<style>\n%s</style>\n</head>\n<body>\n<main>\n<h1>oxlab report</h1>\n",
                 file_read(arena, path_join(arena, asset_folder, "report.css")).data);
+    add_suite(&page);
     add_findings(&page);
     FOR_INDEX (i, results->studies) add_study(&page, i);
     add_method(&page);

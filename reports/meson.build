@@ -1,3 +1,3 @@
 report_sources = files(
   'csv.c', 'escape.c', 'figures.c', 'finding.c', 'group.c', 'html.c', 'html_code.c', 'marks.c',
-  'plot.c', 'quantity.c', 'table.c', 'tables.c', 'text.c')
+  'plot.c', 'quantity.c', 'suite.c', 'table.c', 'tables.c', 'text.c')

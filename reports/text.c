@@ -2,7 +2,15 @@
 #include "reports/finding.h"
 #include "reports/quantity.h"
 #include "reports/report.h"
+#include "reports/suite.h"
 #include "reports/tables.h"
+
+static void add_suite(Document *document, const Results *results) {
+    if (!results->suite_baseline) return;
+    Suite suite = suite_summarise(document->text.arena, results);
+    document_add_heading(document, suite.title);
+    document_add_table(document, suite.table);
+}
 
 static void add_findings(Document *document, const Results *results) {
     Arena *arena = document->text.arena;
@@ -38,11 +46,13 @@ const char *report_text(Arena *arena, const Results *results) {
     Document document = {.text.arena = arena};
     add_tables(&document, results);
     add_findings(&document, results);
+    add_suite(&document, results);
     return document_finish(&document);
 }
 
 const char *report_markdown(Arena *arena, const Results *results) {
     Document document = {.text.arena = arena, .is_markdown = true};
+    add_suite(&document, results);
     add_findings(&document, results);
     add_tables(&document, results);
     Strings facts = {0};

@@ -108,6 +108,7 @@ typedef VEC(Fact) Facts;
 
 typedef struct {
     Facts machine;
+    const char *suite_baseline; // In a suite, the label of the rows that speed-ups are over.
     VEC(Study *) studies;
     Rows rows;
 } Results;

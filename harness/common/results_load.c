@@ -187,7 +187,8 @@ static void add_row(Arena *arena, Results *results, Row *row) {
 static Results load_root(Loader *loader, const json_t *root) {
     if (integer(loader, root, "format", 0) != RESULTS_FORMAT)
         fail("%s: these are not oxlab results of format %d", loader->path, RESULTS_FORMAT);
-    Results results = {.machine = load_machine(loader, root)};
+    Results results = {.machine = load_machine(loader, root),
+                       .suite_baseline = optional_string(loader, root, "suite_baseline")};
     const json_t *studies = member(loader, root, "workloads", JSON_ARRAY);
     const json_t *rows = member(loader, root, "results", JSON_ARRAY), *value;
     if (json_array_size(rows) == 0) reject(loader, "results", "a list of at least one result");

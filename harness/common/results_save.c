@@ -102,6 +102,7 @@ static int add_to_text(const char *data, size_t length, void *text) {
 void results_save(Arena *arena, const Results *results, const char *path) {
     json_t *root = json_object();
     put_number(root, "format", RESULTS_FORMAT);
+    put_string(arena, root, "suite_baseline", results->suite_baseline);
     json_t *machine = put(root, "machine", json_object());
     FOR_EACH (fact, results->machine) put_string(arena, machine, fact.name, fact.value);
     json_t *rows = put(root, "results", json_array());

@@ -54,6 +54,30 @@ class Reports(LabCase):
         self.oxlab("report", out)
         return (self.folder / out / "report.html").read_text()
 
+    def write_suite(self, *more_rows: Json) -> None:
+        rows = [stored_row(variant, seconds, workload=workload, toolchain=toolchain)
+                for workload, fast in [("fft", 0.4), ("parser", 0.1)]
+                for toolchain, variant, seconds in [("oxopt", "unboxed-stack", fast),
+                                                    ("ocaml", "plain", 0.8)]]
+        self.write_results("out", [*rows, *more_rows], suite_baseline="ocaml plain")
+
+    def test_a_suite_leads_with_its_geometric_mean(self) -> None:
+        self.write_suite()
+        self.assertRegex(self.oxlab("report", "out", "--format=text"),
+                         r"fft +804 ms +2.00x.*\n *parser +804 ms +8.00x.*\n"
+                         r" *geometric mean +4.00x\n$")
+        self.assertRegex(self.oxlab("report", "out", "--format=markdown"),
+                         "^#+ Speed-up over ocaml plain")
+        self.oxlab("report", "out")
+        top = (self.folder / "out/report.html").read_text().partition('class="findings"')[0]
+        self.assertRegex(top, "geometric mean.*4.00x")
+
+    def test_a_suite_with_a_failure_has_no_mean(self) -> None:
+        self.write_suite(stored_row("unboxed-stack", 1, workload="sort", status="crashed"),
+                         stored_row("plain", 1, workload="sort", toolchain="ocaml"))
+        self.assertRegex(self.oxlab("report", "out", "--format=text"),
+                         r"crashed\n *geometric mean +incomplete\n$")
+
     def test_every_format_gives_the_finding(self) -> None:
         self.write_pi()
         finding = "Unboxing removed 104 heap bytes and 21 instructions per step: 1.90x faster"

@@ -1,9 +1,10 @@
 """Real sweeps, with the real compiler and tools. They assert counts, never times."""
 import os
+import re
 import shutil
 import unittest
 
-from lab_case import BUILD, HASTY, VARIANTS, Json, LabCase, main
+from lab_case import BUILD, HASTY, ROOT, VARIANTS, Json, LabCase, main
 
 PI_STEPS = 25 * 400_000
 LASTING_TREE_BYTES = 32 * 2**17
@@ -44,6 +45,18 @@ class Sweeps(LabCase):
             self.assertIn(part, page)
         self.oxlab("report", out)
         self.assertEqual((out / "report.html").read_text(), page)
+
+    def test_the_suite_is_every_speed_program_with_a_baseline(self) -> None:
+        output = self.oxlab("sweep", "--suite", "--variants=unboxed-stack", "--dry-run")
+        programs = sorted((ROOT / "benchmarks/speed").glob("*.ml"))
+        self.assertEqual(re.findall(r"^(\w+), 1 thread: (.*)$", output, re.MULTILINE),
+                         [(program.stem, variant) for program in programs
+                          for variant in ["boxed-heap", "unboxed-stack"]])
+
+    def test_a_speed_program_is_a_bundled_workload(self) -> None:
+        output = self.oxlab("sweep", "--suite", "recursion", "--variants=boxed-heap", *HASTY)
+        self.assertEqual(self.rows()["boxed-heap"]["status"], "ok")
+        self.assertIn("Speed-up over boxed-heap", output)
 
     def test_software_counters_come_through_libpfm4(self) -> None:
         if "ok  page-faults" not in self.oxlab("doctor"):

@@ -1,0 +1,3 @@
+main: deriv.ml
+args: [12000]
+expected: deriv.expected

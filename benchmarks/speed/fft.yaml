@@ -1,0 +1,3 @@
+main: fft.ml
+args: [12, 200]
+expected: fft.expected

@@ -1,0 +1,3 @@
+main: hash64.ml
+args: [1200000]
+expected: hash64.expected

@@ -1,0 +1,3 @@
+main: interp.ml
+args: [40]
+expected: interp.expected

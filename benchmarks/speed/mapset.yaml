@@ -1,0 +1,3 @@
+main: mapset.ml
+args: [160000]
+expected: mapset.expected

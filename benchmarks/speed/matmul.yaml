@@ -1,0 +1,3 @@
+main: matmul.ml
+args: [200, 30]
+expected: matmul.expected

@@ -1,0 +1,3 @@
+main: nbody.ml
+args: [26000]
+expected: nbody.expected

@@ -1,0 +1,3 @@
+main: parser.ml
+args: [1100]
+expected: parser.expected

@@ -1,0 +1,3 @@
+main: pipelines.ml
+args: [1500]
+expected: pipelines.expected

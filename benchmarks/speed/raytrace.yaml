@@ -1,0 +1,3 @@
+main: raytrace.ml
+args: [520]
+expected: raytrace.expected

@@ -1,0 +1,3 @@
+main: recursion.ml
+args: [36]
+expected: recursion.expected

@@ -1,0 +1,3 @@
+main: rewrite.ml
+args: [400]
+expected: rewrite.expected

@@ -1,0 +1,3 @@
+main: sorting.ml
+args: [20000, 10]
+expected: sorting.expected

@@ -1,0 +1,3 @@
+main: wordfreq.ml
+args: [55000]
+expected: wordfreq.expected
