@@ -362,9 +362,9 @@ class Generator:
                     [self.expr(INT, scope), self.exception(scope)])
 
     def collect(self, kind: Type, scope: Scope) -> Optional[Code]:
-        if not scope.effects or scope.repeats > LOOP_TRIPS:
+        if not scope.effects:
             return None
-        return Code(kind, self.rng.choice(["(Gc.minor ())", "(Gc.full_major ())"]))
+        return Code(kind, self.rng.choice(["(collect Gc.minor)", "(collect Gc.full_major)"]))
 
     def alias(self, kind: Type, scope: Scope) -> Optional[Code]:
         """Physical equality is well defined on mutable values."""
@@ -376,7 +376,7 @@ class Generator:
 
     def observe(self, kind: Type, scope: Scope) -> Optional[Code]:
         seen = self.pick(scope, lambda other: other in self.universe.types)
-        if not seen or not scope.effects or scope.repeats > LOOP_TRIPS**3:
+        if not seen or not scope.effects:
             return None
         return Code(kind, f"(show ({self.universe.digester(seen.kind)} 6 {seen.name}))")
 

@@ -2,12 +2,17 @@
 import random
 
 from expressions import Generator
-from model import UNIT, Code, Data, Definition, Function, Scope, fill
+from model import INT, UNIT, Code, Data, Definition, Scope, Variable, fill
 from operations import PRELUDE
 from oxcaml import OxGenerator
 from universe import Universe
 
 INLINING = ["", "", "[@inline never]", "[@inline never]", "[@inline]"]
+
+# Each call is repeated, so that collections strike at many places inside it.
+ROUND = Variable("round", INT)
+MOST_ROUNDS = 1000
+WORK = 300_000
 
 
 def define_function(generator: Generator, scope: Scope) -> Code:
@@ -33,7 +38,8 @@ def define_function(generator: Generator, scope: Scope) -> Code:
 
 def exercise(generator: Generator, definition: Definition, scope: Scope) -> Code:
     """A top-level statement that calls the function and prints a digest of the result."""
-    kind: Function = definition.kind
+    kind = definition.kind
+    scope = scope.bind(ROUND)
     value = generator.application(kind.result, definition.name, kind.parameters,
                                   scope.deeper().deeper())
     if definition.returns_local:
@@ -43,13 +49,14 @@ def exercise(generator: Generator, definition: Definition, scope: Scope) -> Code
                                 local=True)
     assert value.kind
     shown = Code(UNIT, f"(show ({generator.universe.digester(value.kind)} 6 $))", [value])
-    return guarded(shown)
+    return guarded(shown, min(MOST_ROUNDS, 1 + WORK // (1 + definition.cost)))
 
 
-def guarded(statement: Code) -> Code:
-    return Code(None,
-                "let () = try $\nwith Small n -> show n | Large (x, _) -> show (float_bits x)",
-                [statement])
+def guarded(statement: Code, rounds: int = 1) -> Code:
+    template = (f"let () = for {ROUND.name} = 1 to {rounds} do try $\n"
+                "with Small n -> show n | Large (x, _) -> show (float_bits x) done;\n"
+                "print_endline (string_of_int !seen)")
+    return Code(None, template, [statement])
 
 
 def safe_program(seed: int) -> Code:
@@ -58,7 +65,7 @@ def safe_program(seed: int) -> Code:
     universe = Universe(rng, oxcaml=seed % 3 != 0)
     generator = (OxGenerator if universe.oxcaml else Generator)(rng, universe)
     items = [Code(None, text) for text in PRELUDE + universe.definitions()]
-    scope = Scope(depth=rng.randint(3, 4))
+    scope = Scope(depth=rng.randint(3, 5))
     for _ in range(rng.randint(1, 4)):
         variable = generator.fresh(universe.data())
         value = generator.expr(variable.kind, scope.sealed().deeper().deeper())
