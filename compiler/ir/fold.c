@@ -67,7 +67,7 @@ static IrValue *fold_identity_test(IrProgram *program, bool wants_equal, const I
     if (x->type.layout == IR_F64) return NULL;
     if (x == y) return ir_int(program, wants_equal);
     bool differ = (is_unique(x) && is_unique(y)) || (is_pointer(x) && y->kind == IR_BITS) ||
-                  (x->kind == IR_BITS && is_pointer(y));
+                  (x->kind == IR_BITS && is_pointer(y)) || (ir_is_leaf(x->type) && ir_is_null(y));
     return differ ? ir_int(program, !wants_equal) : NULL;
 }
 

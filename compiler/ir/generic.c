@@ -68,36 +68,51 @@ static IrValue *compare_strings(IrBuilder *b, IrComparison comparison, IrValue *
                          ir_int(b->program, 0));
 }
 
-// One side is an integer or a constant constructor, and those come before all blocks.
-static IrValue *compare_with_immediate(IrBuilder *b, IrComparison comparison, IrValue *x,
-                                       IrValue *y) {
-    bool first_is_known = x->type.shape == SHAPE_IMMEDIATE;
+static IrValue *compare_leaves(IrBuilder *b, IrComparison comparison, IrShape shape, IrValue *x,
+                               IrValue *y) {
+    if (shape == SHAPE_STRING) return compare_strings(b, comparison, x, y);
+    if (shape == SHAPE_IMMEDIATE) return compare_words(b, comparison, x, y);
+    IrValue *left = ir_unbox(b, shape, x), *right = ir_unbox(b, shape, y);
+    return compare_words(b, comparison, left, right);
+}
+
+static void answer_in(IrBuilder *b, IrBlock *block, IrBlock *join, IrComparison comparison,
+                      int order) {
+    b->block = block;
+    ir_jump(
+        b, join,
+        IR_LIST(compare_words(b, comparison, ir_int(b->program, order), ir_int(b->program, 0))));
+}
+
+// Only one side is known to have the shape. The other may be Null, which comes first, and beside a
+// constant constructor it may be a block, which comes later.
+static IrValue *compare_with_leaf(IrBuilder *b, IrComparison comparison, IrShape shape, IrValue *x,
+                                  IrValue *y) {
+    int order_if_less = x->type.shape == shape ? 1 : -1;
+    IrValue *other = x->type.shape == shape ? y : x;
     IrBlock *join = ir_join_new(b, IR_ONE_TYPE(IR_INT));
-    IrBranch both = ir_branch(b, ir_unary(b, OP_IS_INT, first_is_known ? y : x));
-    b->block = both.yes;
-    ir_jump(b, join, IR_LIST(compare_words(b, comparison, x, y)));
-    b->block = both.no;
-    IrValue *order = ir_int(b->program, first_is_known ? -1 : 1);
-    ir_jump(b, join, IR_LIST(compare_words(b, comparison, order, ir_int(b->program, 0))));
+    IrBranch null = ir_branch(b, ir_binary(b, OP_EQUAL, other, ir_bits(b->program, IR_VALUE, 0)));
+    answer_in(b, null.yes, join, comparison, order_if_less);
+    b->block = null.no;
+    if (shape == SHAPE_IMMEDIATE) {
+        IrBranch both = ir_branch(b, ir_unary(b, OP_IS_INT, other));
+        answer_in(b, both.no, join, comparison, -order_if_less);
+        b->block = both.yes;
+    }
+    ir_jump(b, join, IR_LIST(compare_leaves(b, comparison, shape, x, y)));
     b->block = join;
     return join->params.items[0];
 }
 
 IrValue *ir_compare(IrBuilder *b, IrComparison comparison, IrShape shape, IrValue *x, IrValue *y) {
-    if (x->type.layout != IR_VALUE || shape == SHAPE_IMMEDIATE)
-        return compare_words(b, comparison, x, y);
-    // An immediate operand may be one constructor of a type that has blocks too.
-    if (x->type.shape == SHAPE_IMMEDIATE || y->type.shape == SHAPE_IMMEDIATE) {
-        bool plain = tests_equality(comparison) || x->type.shape == y->type.shape || !b->block;
-        return (plain ? compare_words : compare_with_immediate)(b, comparison, x, y);
-    }
-    shape = ir_shape_both(shape, ir_shape_both(x->type.shape, y->type.shape));
-    if (ir_shape_is_number(shape)) {
-        IrValue *left = ir_unbox(b, shape, x), *right = ir_unbox(b, shape, y);
-        return compare_words(b, comparison, left, right);
-    }
-    if (shape == SHAPE_STRING) return compare_strings(b, comparison, x, y);
-    return call_runtime(b, comparisons[comparison].external, false, IR_LIST(x, y), IR_INT);
+    if (x->type.layout != IR_VALUE || !b->block) return compare_words(b, comparison, x, y);
+    if (ir_is_leaf((IrType){IR_VALUE, shape})) return compare_leaves(b, comparison, shape, x, y);
+    if (!ir_is_leaf(x->type) && !ir_is_leaf(y->type))
+        return call_runtime(b, comparisons[comparison].external, false, IR_LIST(x, y), IR_INT);
+    shape = ir_is_leaf(x->type) && y->type.shape != SHAPE_IMMEDIATE ? x->type.shape : y->type.shape;
+    bool is_plain =
+        x->type.shape == y->type.shape || (shape == SHAPE_IMMEDIATE && tests_equality(comparison));
+    return (is_plain ? compare_leaves : compare_with_leaf)(b, comparison, shape, x, y);
 }
 
 IrValue *ir_element(IrBuilder *b, IrValue *array, IrValue *index, IrType type) {

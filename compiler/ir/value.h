@@ -54,6 +54,10 @@ static inline bool ir_is_constant(const IrValue *value) {
     return value->kind != IR_VAR;
 }
 
+static inline bool ir_is_null(const IrValue *value) {
+    return value->kind == IR_BITS && value->type.layout == IR_VALUE && !value->bits;
+}
+
 double ir_float_of(const IrValue *bits);
 
 // The instruction that defines the value, if it has that operation.
@@ -63,3 +67,6 @@ const IrForm *ir_known_form(const IrValue *value);
 void ir_learn_form(IrValue *value, const IrForm *form);
 // The fields that the block was built with, or NULL. A mutable one may have changed since.
 const IrValues *ir_known_fields(const IrValue *value);
+
+// Whether the exception may be one that a handler caught, so that raising it is a re-raise.
+bool ir_may_be_caught(const IrValue *exception);

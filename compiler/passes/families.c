@@ -118,7 +118,10 @@ static void flow_typed(Finder *f, Family *from, IrType type, Family *to) {
 
 static void flow(Finder *f, const IrValue *value, Family *to) {
     if (value->kind == IR_SYMBOL) expose(f, to);
-    if (value->kind != IR_UNDEFINED) flow_typed(f, of(f, value), value->type, to);
+    if (ir_is_null(value))
+        meet_shape(to, SHAPE_ANY);
+    else if (value->kind != IR_UNDEFINED)
+        flow_typed(f, of(f, value), value->type, to);
 }
 
 static Family *param_family(const Finder *f, const IrFunc *func, uint32_t index) {

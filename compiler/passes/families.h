@@ -29,7 +29,8 @@ typedef enum {
 
 struct Family {
     Family *parent;
-    uint32_t shapes; // Bit s: it has met a leaf of shape s. SHAPE_OTHER stands for Null and `[||]`.
+    // Bit s: it has met a leaf of shape s. SHAPE_ANY stands for Null, and SHAPE_OTHER for `[||]`.
+    uint32_t shapes;
     unsigned flags;
     VEC(const IrForm *) forms; // Of the blocks and closures made in it.
     VEC(FamilySlot) slots;

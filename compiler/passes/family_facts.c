@@ -8,7 +8,8 @@
 static IrShape shape_of(const Family *family) {
     IrShape shape = family_shape(family);
     const Family *elements = family_content(family, TAG_ELEMENTS, 0);
-    bool holds_only_arrays = elements && !(family->shapes >> SHAPE_IMMEDIATE & 1);
+    bool holds_only_arrays =
+        elements && !(family->shapes & (1U << SHAPE_IMMEDIATE | 1U << SHAPE_ANY));
     if (shape != SHAPE_OTHER || !holds_only_arrays) return shape;
     // A block that is not an array can be indexed too, through Obj, and is never flat.
     FOR_EACH (form, family->forms)

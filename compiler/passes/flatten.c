@@ -23,6 +23,8 @@ typedef struct {
     VEC(Change) changes;
     const IrForm *element; // For an array: the form whose words replace each element.
     bool is_fixed;         // Something handles it that this pass cannot rewrite.
+    bool has_fields;       // A member is used as a record, so not all are arrays.
+    bool is_measured;      // A member's size is asked for, as Obj can do of a record.
     bool is_held;          // A member is kept where it will stay a pointer.
 } Plan;
 
@@ -94,9 +96,9 @@ static void plan_family(Flattener *f, const Family *family) {
     plan->element = NULL;
     if (family->flags & FAMILY_OBSERVED || plan->is_fixed) return;
     const Family *elements = family_content(family, TAG_ELEMENTS, 0);
-    if (!elements && has_distinct_forms(family))
+    if (!elements && !plan->is_measured && has_distinct_forms(family))
         FOR_EACH (form, family->forms) plan_form(f, family, form);
-    if (!elements || family_shape(elements) == SHAPE_FLOAT) return;
+    if (!elements || plan->has_fields || family_shape(elements) == SHAPE_FLOAT) return;
     FOR_EACH (form, family->forms)
         if (!form->is_mutable || form->tag || form->fields.count > MOST_BLOCK_WORDS) return;
     plan->element = flat_content(f, elements, true);
@@ -124,12 +126,18 @@ static bool hold_where_pointers_remain(Flattener *f, const Family *family) {
     return changed;
 }
 
+static void note_use(Plan *plan, IrOp op) {
+    if (!plan) return;
+    plan->is_fixed |= op == OP_ATOMIC_LOAD;
+    plan->has_fields |= op >= OP_FIELD && op <= OP_SET_FIELD;
+    plan->is_measured |= op == OP_SIZE;
+}
+
 static void find_obstacles(Flattener *f, IrFunc *func) {
     f->b.func = func;
     FOR_EACH (block, func->blocks) {
         FOR_EACH (instr, block->instrs)
-            if (instr->op == OP_ATOMIC_LOAD && plan_of(f, instr->args.items[0]))
-                plan_of(f, instr->args.items[0])->is_fixed = true;
+            if (instr->args.count) note_use(plan_of(f, instr->args.items[0]), instr->op);
         if (!ir_calls(block, CALL_EXTERNAL)) continue;
         const char *roles = external_roles(block->exit.call.external, block->exit.args.count);
         const char *element = roles ? strpbrk(roles, "el") : NULL;

@@ -7,13 +7,14 @@
 #include "passes/copy_loop.h"
 #include "passes/passes.h"
 
-enum { LARGEST_LOOP = 120 };
+enum { LARGEST_LOOP = 120, LARGEST_TREE = 64 };
 
 typedef struct {
     IrBuilder b;
     IrBlock *header, *entry, *latch;
     IrBlocks blocks;
-    bool *is_inside; // By variable.
+    // By variable: the size of its expression written out as a tree, or zero outside the loop.
+    uint8_t *tree_sizes;
     uint32_t var_count;
     bool stores_values; // So what it reads from mutable memory may change.
 
@@ -24,32 +25,43 @@ typedef struct {
 } Loop;
 
 static bool is_inside(const Loop *loop, const IrValue *value) {
-    return value->kind == IR_VAR && value->id < loop->var_count && loop->is_inside[value->id];
+    return value->kind == IR_VAR && value->id < loop->var_count && loop->tree_sizes[value->id];
 }
 
 static bool dominates(IrBlock *a, IrBlock *b) {
     return cfg_common_dominator(a, b) == a;
 }
 
+static bool is_invariant(const Loop *loop, const IrValue *value, bool may_load);
+
+// The loop may still store immediates, so mutable memory counts as unchanged only where what it
+// holds is looked into. With threads it never does: another could put a shorter array there.
+static bool is_same_block(const Loop *loop, const IrValue *block, bool may_load) {
+    const IrInstr *load = is_inside(loop, block) ? block->var.definition : NULL;
+    if (!load || (load->op != OP_ELEMENT && load->op != OP_MUTABLE_FIELD))
+        return is_invariant(loop, block, may_load);
+    return may_load && !loop->stores_values && !loop->b.program->has_threads &&
+           is_same_block(loop, load->args.items[0], true) &&
+           (load->op != OP_ELEMENT || is_invariant(loop, load->args.items[1], true));
+}
+
 // With `may_load`, the block runs on every turn unless a check fails, and those are hoisted first.
 static bool is_invariant(const Loop *loop, const IrValue *value, bool may_load) {
     if (!is_inside(loop, value)) return true;
     const IrInstr *instr = value->var.definition;
-    if (!instr) return false;
+    if (!instr || loop->tree_sizes[value->id] > LARGEST_TREE) return false;
+    IrOp op = instr->op;
+    if (op == OP_SIZE || op == OP_STRING_LENGTH || op == OP_FIELD || op == OP_TAG_OF) {
+        const IrValue *block = instr->args.items[0];
+        bool has_length =
+            block->type.shape >= SHAPE_STRING && block->type.shape <= SHAPE_VALUE_ARRAY;
+        bool is_safe = may_load || (has_length && (op == OP_SIZE || op == OP_STRING_LENGTH));
+        return is_safe && is_same_block(loop, block, may_load);
+    }
     FOR_EACH (arg, instr->args)
         if (!is_invariant(loop, arg, may_load)) return false;
-    IrOp op = instr->op;
     if (op == OP_DIV || op == OP_MOD) return may_load || instr->args.items[1]->kind == IR_BITS;
-    if (op <= OP_IS_INT) return true;
-    if (op == OP_SIZE || op == OP_STRING_LENGTH) {
-        IrShape shape = instr->args.items[0]->type.shape;
-        return may_load || (shape >= SHAPE_STRING && shape <= SHAPE_VALUE_ARRAY);
-    }
-    // Another thread could put a shorter array there.
-    bool is_stable = !loop->stores_values && !loop->b.program->has_threads &&
-                     value->type.layout == IR_VALUE && value->type.shape != SHAPE_IMMEDIATE;
-    return may_load && (op == OP_FIELD || op == OP_TAG_OF ||
-                        ((op == OP_ELEMENT || op == OP_MUTABLE_FIELD) && is_stable));
+    return op <= OP_IS_INT;
 }
 
 // Whether the value moves by exactly one, up or down, with the counter.
@@ -226,6 +238,12 @@ static void count_turns(Loop *loop) {
              ir_binary(b, OP_SUB, remaining, ir_bits(b->program, IR_I64, 1)));
 }
 
+static uint8_t tree_size(const Loop *loop, const IrInstr *instr) {
+    uint32_t size = 1;
+    FOR_EACH (arg, instr->args) size += is_inside(loop, arg) ? loop->tree_sizes[arg->id] : 0;
+    return MIN(size, LARGEST_TREE + 1);
+}
+
 static bool survey(Loop *loop, const IrFunc *func) {
     uint32_t size = 0;
     for (uint32_t i = loop->header->id; i < func->blocks.count && size <= LARGEST_LOOP; i++) {
@@ -237,11 +255,11 @@ static bool survey(Loop *loop, const IrFunc *func) {
         VEC_PUSH(loop->b.program->arena, &loop->blocks, block);
         size += block->instrs.count + 1;
         loop->stores_values |= block->exit.kind == EXIT_CALL;
-        FOR_EACH (param, block->params) loop->is_inside[param->id] = true;
+        FOR_EACH (param, block->params) loop->tree_sizes[param->id] = 1;
         FOR_EACH (instr, block->instrs) {
             // Only a loop around one that was already handled has new variables.
             if (instr->result && instr->result->id >= loop->var_count) return false;
-            if (instr->result) loop->is_inside[instr->result->id] = true;
+            if (instr->result) loop->tree_sizes[instr->result->id] = tree_size(loop, instr);
             // An allocation may run a finaliser, which can store anything.
             bool writes = instr->op == OP_ALLOC ||
                           (ir_op_effect(instr->op) == IR_WRITES && !instr->stores_immediate &&
@@ -256,14 +274,14 @@ static bool survey(Loop *loop, const IrFunc *func) {
 static void hoist_in(IrProgram *program, IrFunc *func) {
     Arena scratch = {0};
     uint32_t var_count = func->var_count;
-    bool *is_inside = NEW_ARRAY(&scratch, bool, var_count);
+    uint8_t *tree_sizes = NEW_ARRAY(&scratch, uint8_t, var_count);
     for (uint32_t i = func->blocks.count; i-- > 0;) {
         IrBlock *header = func->blocks.items[i];
         if (!cfg_is_loop_header(header) || header->predecessors.count != 2) continue;
-        memset(is_inside, 0, var_count);
+        memset(tree_sizes, 0, var_count);
         Loop loop = {ir_builder_new(program, func), header,
                      header->predecessors.items[0], header->predecessors.items[1],
-                     .is_inside = is_inside,        .var_count = var_count};
+                     .tree_sizes = tree_sizes,      .var_count = var_count};
         if (!survey(&loop, func) || !find_counter(&loop)) continue;
         Checks checks = find_checks(&loop);
         count_turns(&loop);

@@ -39,6 +39,7 @@ typedef struct {
     IrFunc *func;
     VEC(Region) regions;
     VEC(Site) sites;
+    bool has_calls;
 } Placement;
 
 typedef struct {
@@ -121,7 +122,8 @@ static bool is_tail_call(const IrBlock *block) {
 }
 
 // A tail call that cannot lead back here may wait for the release: the stack stays bounded.
-static bool stays_bounded(const Inference *in, Site site, Extent extent) {
+static bool stays_bounded(const Inference *in, const Placement *placement, Site site,
+                          Extent extent) {
     const IrBlock *loop = site.block->loop;
     if (loop && extent.at_start[loop->id]) return false;
     FOR_EACH (block, in->func->blocks) {
@@ -130,10 +132,10 @@ static bool stays_bounded(const Inference *in, Site site, Extent extent) {
         if (block->exit.kind != EXIT_CALL ||
             (!extent.at_exit[block->id] && !is_live_out(extent, block)))
             continue;
-        if (site.alloc
-                ? is_tail_call(block)
-                : block != site.block && call_graph_may_recur(in->graph, in->func, &block->exit))
-            return false;
+        if (site.alloc && is_tail_call(block)) return false;
+        // A live block holds the whole region, and so any call's result that shares it.
+        bool holds_result = site.alloc ? placement->has_calls : block != site.block;
+        if (holds_result && call_graph_may_recur(in->graph, in->func, &block->exit)) return false;
     }
     return true;
 }
@@ -152,10 +154,12 @@ static void add_site(const Inference *in, Placement *placement, Site site, Exten
         shared.at_exit[i] |= extent.at_exit[i];
     }
     VEC_PUSH(in->arena, &placement->sites, site);
+    placement->has_calls |= !site.alloc;
 }
 
 static void consider(Inference *in, Placement *placement, Site site) {
     const IrFunc *func = in->func;
+    if (site.block->is_cold || placement->sites.count * func->blocks.count > MOST_WORK) return;
     IrValues roots = site.alloc ? IR_LIST(site.alloc->result) : site.block->exit.call.next->params;
     FOR_EACH (root, roots) {
         Escape escape = in->results.escapes->vars[func->id][root->id];
@@ -170,7 +174,7 @@ static void consider(Inference *in, Placement *placement, Site site) {
         t.extent.holds[site.block->id] = t.extent.at_exit[site.block->id] = true;
         t.extent.holds[next] = t.extent.at_start[next] = true;
     }
-    if (stays_bounded(in, site, t.extent)) {
+    if (stays_bounded(in, placement, site, t.extent)) {
         if (!site.alloc)
             site.version = result_blocks_version(&in->results, site.block->exit.call.func);
         add_site(in, placement, site, t.extent);
@@ -181,15 +185,14 @@ static void consider(Inference *in, Placement *placement, Site site) {
 static Placement plan(Inference *in, IrFunc *func) {
     Placement placement = {.func = func};
     index_func(in, func);
-    FOR_EACH (block, func->blocks) {
-        if (block->is_cold || placement.sites.count * func->blocks.count > MOST_WORK) continue;
-        FOR_EACH (instr, block->instrs)
-            if (is_placeable(instr)) consider(in, &placement, (Site){block, instr, NULL});
-        // Within a recursion, a second version of it all would cost more than it saves.
+    // Within a recursion, a second version of it all would cost more than it saves.
+    FOR_EACH (block, func->blocks)
         if (result_blocks_offered(&in->results, block) && block->exit.call.next &&
             !call_graph_may_recur(in->graph, func, &block->exit))
             consider(in, &placement, (Site){block, NULL, NULL});
-    }
+    FOR_EACH (block, func->blocks)
+        FOR_EACH (instr, block->instrs)
+            if (is_placeable(instr)) consider(in, &placement, (Site){block, instr, NULL});
     return placement;
 }
 
@@ -212,15 +215,6 @@ static void release_after(IrBuilder *b, Extent extent, IrBlock *block, IrValue *
     }
 }
 
-static IrValue *mark_at_start(IrBuilder *b, IrBlock *block) {
-    IrInstrs rest = block->instrs;
-    block->instrs = (IrInstrs){0};
-    b->block = block;
-    IrValue *mark = ir_region_mark(b);
-    FOR_EACH (instr, rest) VEC_PUSH(b->program->arena, &block->instrs, instr);
-    return mark;
-}
-
 static int outer_first(const void *a, const void *b) {
     return (int)((const Region *)a)->start->id - (int)((const Region *)b)->start->id;
 }
@@ -238,7 +232,8 @@ static void apply(IrProgram *program, Placement placement) {
     if (placement.regions.count)
         qsort(placement.regions.items, placement.regions.count, sizeof(Region), outer_first);
     FOR_EACH (region, placement.regions) {
-        IrValue *mark = mark_at_start(&b, region.start);
+        b.block = region.start;
+        IrValue *mark = ir_region_mark_first(&b);
         for (uint32_t i = 0; i < block_count; i++)
             if (region.extent.holds[i])
                 release_after(&b, region.extent, b.func->blocks.items[i], mark);

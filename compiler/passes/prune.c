@@ -83,6 +83,7 @@ static void note_external(IrProgram *program, const IrExternal *external) {
 static void note_instr(IrProgram *program, const IrInstr *instr) {
     if (instr->op == OP_ALLOC) count_closure(instr->form);
     if (instr->op != OP_EQUAL && instr->op != OP_NOT_EQUAL) return;
+    if (ir_is_null(instr->args.items[1])) return;
     FOR_EACH (arg, instr->args)
         program->numbers_have_identity |= ir_shape_is_number(arg->type.shape);
 }

@@ -9,17 +9,24 @@ typedef enum { UNSEEN, ON_PATH, FINISHED } Visit;
 
 typedef struct {
     IrProgram *program;
-    Visit *visits; // By function.
+    Visit *visits;          // By function.
+    bool *jumps_to_closure; // By function: its chain of tail calls may go on through a closure.
 } Search;
 
 static void check_cycles(Search *search, IrFunc *func);
 
 // Each cycle has a call through a closure, or one back to a function on the search's path.
-static bool may_close_cycle(Search *search, const IrCall *call) {
-    if (call->kind == CALL_CLOSURE) return call->next || search->program->has_threads;
+// A tail call through a closure is checked by the last call before it that grew the stack.
+static bool may_close_cycle(Search *search, const IrFunc *caller, const IrCall *call) {
     if (call->kind == CALL_EXTERNAL) return false;
-    if (search->visits[call->func->id] == UNSEEN) check_cycles(search, call->func);
-    return search->visits[call->func->id] == ON_PATH;
+    if (call->kind == CALL_DIRECT) {
+        if (search->visits[call->func->id] == UNSEEN) check_cycles(search, call->func);
+        if (search->visits[call->func->id] == ON_PATH) return true;
+        if (!search->jumps_to_closure[call->func->id]) return false;
+    }
+    if (call->next || search->program->has_threads) return true;
+    search->jumps_to_closure[caller->id] = true;
+    return false;
 }
 
 // The check goes as late as it can, so that a base case does without.
@@ -27,7 +34,7 @@ static void check_cycles(Search *search, IrFunc *func) {
     search->visits[func->id] = ON_PATH;
     IrBlock *place = NULL;
     FOR_EACH (block, func->blocks)
-        if (block->exit.kind == EXIT_CALL && may_close_cycle(search, &block->exit.call))
+        if (block->exit.kind == EXIT_CALL && may_close_cycle(search, func, &block->exit.call))
             place = place ? cfg_common_dominator(place, block) : block;
     search->visits[func->id] = FINISHED;
     if (!place) return;
@@ -63,7 +70,8 @@ static void poll_in_loops(IrProgram *program, const IrFunc *func) {
 
 void safepoints_run(IrProgram *program, const PassOptions *options) {
     (void)options;
-    Search search = {program, NEW_ARRAY(program->arena, Visit, program->func_count)};
+    Search search = {program, NEW_ARRAY(program->arena, Visit, program->func_count),
+                     NEW_ARRAY(program->arena, bool, program->func_count)};
     FOR_EACH (func, program->funcs) {
         if (search.visits[func->id] == UNSEEN) check_cycles(&search, func);
         if (program->has_threads) poll_in_loops(program, func);
