@@ -167,6 +167,7 @@ static LLVMValueRef call_c(Emitter *e, const IrExit *exit) {
     LLVMSetTailCallKind(call, LLVMTailCallKindNoTail);
     // LLVM would rewrite `pow` and its like into forms that round differently.
     emit_attribute(e, call, "nobuiltin", 0);
+    lines_keep_call_apart(e, call);
     return call;
 }
 
@@ -208,6 +209,7 @@ static void call_ocaml(Emitter *e, const IrExit *exit) {
         return_value(e, result);
         return;
     }
+    lines_keep_call_apart(e, result);
     if (call->handler) branch_on_exception(e, call->handler);
     receive_results(e, result, call->next->params, prototype.closure_results);
 }

@@ -129,5 +129,6 @@ void emit_program_data(Emitter *e) {
             FOR_EACH (slot, *slots_of(e, value)) VEC_PUSH(&e->arena, &roots, slot);
     VEC_PUSH(&e->arena, &roots, LLVMConstNull(e->pointer));
     add_global(e, "oxrt_static_roots", LLVMConstArray2(e->pointer, roots.items, roots.count));
+    add_global(e, "oxrt_traces_raises", emit_int(e, e->program->traces_raises));
     define_program_closure(e);
 }

@@ -78,8 +78,10 @@ static void emit_switch(Emitter *e, const IrExit *exit) {
 static void emit_raise(Emitter *e, const IrValue *exception) {
     LLVMValueRef arg = emit_value(e, exception);
     LLVMTypeRef nothing = LLVMVoidTypeInContext(e->context);
-    emit_attribute(e, emit_named_call(e, "oxrt_raise", CONVENTION_OCAML, nothing, &arg, 1),
-                   "noreturn", 0);
+    const char *entry = ir_may_be_caught(exception) ? "oxrt_reraise" : "oxrt_raise";
+    LLVMValueRef call = emit_named_call(e, entry, CONVENTION_OCAML, nothing, &arg, 1);
+    emit_attribute(e, call, "noreturn", 0);
+    lines_keep_call_apart(e, call);
     LLVMBuildUnreachable(e->builder);
 }
 

@@ -124,4 +124,5 @@ void emit_func(Emitter *e, const IrFunc *func);
 void lines_start(Emitter *e);
 void lines_enter_function(Emitter *e);
 void lines_set_place(Emitter *e, Span span);
+void lines_keep_call_apart(Emitter *e, LLVMValueRef call);
 void lines_finish(Emitter *e);

@@ -1,5 +1,5 @@
 // Line tables, so that assembly, debuggers and profilers can name the source line of each
-// instruction. They do not change the code.
+// instruction. They do not change the code, unless the program is to have backtraces.
 
 #include "backend/emitter.h"
 #include <llvm-c/DebugInfo.h>
@@ -31,9 +31,11 @@ void lines_start(Emitter *e) {
     if (!e->options->line_tables) return;
     e->lines = NEW(&e->arena, LineTables);
     e->lines->builder = LLVMCreateDIBuilder(e->module);
-    LLVMDIBuilderCreateCompileUnit(e->lines->builder, LLVMDWARFSourceLanguageOCaml,
-                                   file_of(e, "program"), "oxopt", strlen("oxopt"),
-                                   e->options->level > 0, "", 0, 0, "", 0,
+    // Readers join each relative path to this folder, and would take an empty one for the root.
+    LLVMMetadataRef unit =
+        LLVMDIBuilderCreateFile(e->lines->builder, "program", strlen("program"), ".", 1);
+    LLVMDIBuilderCreateCompileUnit(e->lines->builder, LLVMDWARFSourceLanguageOCaml, unit, "oxopt",
+                                   strlen("oxopt"), e->options->level > 0, "", 0, 0, "", 0,
                                    LLVMDWARFEmissionLineTablesOnly, 0, false, false, "", 0, "", 0);
     add_flag(e, "Debug Info Version", LLVMDebugMetadataVersion());
     add_flag(e, "Dwarf Version", DWARF_VERSION);
@@ -68,6 +70,11 @@ void lines_set_place(Emitter *e, Span span) {
     LLVMSetCurrentDebugLocation2(
         e->builder,
         LLVMDIBuilderCreateDebugLocation(e->context, start.line, start.column + 1, scope, NULL));
+}
+
+// A call that LLVM merged with its like would have no line.
+void lines_keep_call_apart(Emitter *e, LLVMValueRef call) {
+    if (e->program->traces_raises) emit_attribute(e, call, "nomerge", 0);
 }
 
 void lines_finish(Emitter *e) {

@@ -42,7 +42,8 @@ const char *link_program(Arena *arena, const Options *options, const char *code)
                            arena_printf(arena, "%s/include", home),
                            "-o",
                            options->output};
-    const char *end[] = {arena_printf(arena, "%s/liboxrt.a", home), "-lm", "-pthread"};
+    const char *end[] = {arena_printf(arena, "%s/liboxrt.a", home), "-lbacktrace", "-lm",
+                         "-pthread"};
     Arguments command = {0};
     add_all(arena, &command, start, COUNT_OF(start));
     // gold takes half the time of the default linker, and the runtime's debug information a fifth.

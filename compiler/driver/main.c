@@ -48,8 +48,10 @@ static bool phase_failed(Driver *driver, const char *name) {
 
 static IrProgram *optimised_program(Driver *driver, const Project *project) {
     const Options *options = &driver->options;
-    LowerOptions lowering = {
-        .boxed = options->boxed, .regions = !options->heap, .unsafe = options->unsafe};
+    LowerOptions lowering = {.boxed = options->boxed,
+                             .regions = !options->heap,
+                             .unsafe = options->unsafe,
+                             .traces_raises = options->debug_info};
     IrProgram *program = lower_program(&driver->comp, project, lowering);
     if (phase_failed(driver, "lower")) return NULL;
 

@@ -115,6 +115,14 @@ IrValue *ir_region_mark(IrBuilder *b) {
     return ir_emit(b, (IrInstr){.op = OP_REGION_MARK}, &IR_RAW(IR_I64));
 }
 
+IrValue *ir_region_mark_first(IrBuilder *b) {
+    IrInstrs rest = b->block->instrs;
+    b->block->instrs = (IrInstrs){0};
+    IrValue *mark = ir_region_mark(b);
+    FOR_EACH (instr, rest) VEC_PUSH(b->program->arena, &b->block->instrs, instr);
+    return mark;
+}
+
 void ir_region_release(IrBuilder *b, IrValue *mark) {
     ir_emit(b, (IrInstr){.op = OP_REGION_RELEASE, .args = IR_LIST(mark)}, NULL);
 }
@@ -197,7 +205,17 @@ void ir_return(IrBuilder *b, IrValues results) {
     finish_block(b, (IrExit){.kind = EXIT_RETURN, .args = results});
 }
 
+void ir_note_raise(IrBuilder *b, IrValue *exception) {
+    if (!b->program->traces_raises || ir_may_be_caught(exception)) return;
+    // Passing only the constructor lets the exception itself be optimised away as usual.
+    const IrInstr *alloc = ir_defined_by(exception, OP_ALLOC);
+    if (alloc && alloc->form->tag == 0) exception = alloc->args.items[0];
+    Symbol name = symbol_of(b->program->comp, "oxrt_backtrace_note_jump");
+    ir_call_external(b, ir_external(b->program, name, true), IR_LIST(exception), IR_INT);
+}
+
 void ir_raise(IrBuilder *b, IrValue *exception) {
+    if (b->handler) ir_note_raise(b, exception);
     if (b->handler)
         ir_jump(b, b->handler, IR_LIST(exception));
     else

@@ -42,6 +42,7 @@ IrValues ir_fields(IrBuilder *b, IrValue *block, const IrForm *form); // Of an i
 IrValue *ir_box(IrBuilder *b, IrShape number, IrPlace place, IrValue *raw);
 IrValue *ir_unbox(IrBuilder *b, IrShape number, IrValue *boxed);
 IrValue *ir_region_mark(IrBuilder *b);
+IrValue *ir_region_mark_first(IrBuilder *b); // At the start of the block, not its end.
 void ir_region_release(IrBuilder *b, IrValue *mark);
 
 // Calls give their results, and go on in a new block.
@@ -58,6 +59,8 @@ void ir_tail_apply(IrBuilder *b, IrValue *closure, IrValues args);
 void ir_jump(IrBuilder *b, IrBlock *target, IrValues args);
 void ir_return(IrBuilder *b, IrValues results);
 void ir_raise(IrBuilder *b, IrValue *exception);
+// Goes before a jump that stands for a raise, so that a backtrace can still say where that was.
+void ir_note_raise(IrBuilder *b, IrValue *exception);
 void ir_unreachable(IrBuilder *b);
 
 // Branches make their own targets. One that cannot be taken is NULL, and fine to build in.

@@ -212,6 +212,7 @@ struct IrFunc {
     uint32_t capture_count; // How many parameters stand for variables that it captured.
     IrFunc *origin;         // The lowered function that this is a copy of, or itself.
     bool never_returns;
+    bool returns_exception; // Its last result is what it raises, or Null.
     // Other code may now rely on the forms of the closures that it makes, so they are final.
     bool is_simplified;
     bool is_enlisted; // It is in the program's `checked`.
@@ -235,6 +236,7 @@ typedef struct {
     bool has_threads; // It may run OCaml code on more than one thread.
     // It could tell a boxed number from a copy: by `==`, a weak pointer, a finaliser or Marshal.
     bool numbers_have_identity;
+    bool traces_raises;   // Backtraces matter more than the speed of exceptions.
     bool *is_user_source; // By source: it is not the library's. Set before the first pass.
     Map forms, externals, constants;
 } IrProgram;

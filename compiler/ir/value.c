@@ -206,6 +206,11 @@ const IrValues *ir_known_fields(const IrValue *value) {
     return alloc ? &alloc->args : NULL;
 }
 
+bool ir_may_be_caught(const IrValue *exception) {
+    return exception->kind == IR_VAR &&
+           (!exception->var.definition || ir_defined_by(exception, OP_OPAQUE));
+}
+
 void ir_learn_form(IrValue *value, const IrForm *form) {
     if (value->kind == IR_VAR && !ir_known_form(value)) value->var.known_form = form;
 }

@@ -12,7 +12,8 @@ enum {
     LARGEST_WITH_BONUS = 160,
     LARGEST_SOLE_CALLEE = 600,
     LARGEST_DUPLICATED_SOLE_CALLEE = 160,
-    MOST_GROWTH = 3000, // LLVM's time grows faster than a function's size.
+    MOST_GROWTH = 3000,        // LLVM's time grows faster than a function's size.
+    LARGEST_ON_REQUEST = 3000, // Functions that each call the last twice would double for ever.
     DEEPEST = 24,
 };
 
@@ -56,7 +57,7 @@ bool inline_is_worthwhile(const Frame *frame, const Job *callee, IrValues args) 
     // An assumption about allocation would be lost with the call.
     if (func->inlining == INLINE_NEVER || func->zero_alloc == ZERO_ALLOC_ASSUME) return false;
     if (callee->calls_itself || is_being_inlined(frame, func)) return false;
-    if (func->inlining == INLINE_ALWAYS) return true;
+    if (func->inlining == INLINE_ALWAYS) return callee->size <= LARGEST_ON_REQUEST;
     if (callee->size <= TINY && !callee->has_loop) return true;
     if (frame->s->active->size > MOST_GROWTH) return false;
     // One shared copy of `List.rev` would put every list that it sees into the same family.

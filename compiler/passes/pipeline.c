@@ -46,16 +46,18 @@ static const struct {
     // What is still allocated now is here to stay, so it is worth placing.
     {"idle-regions", idle_regions_run, 1},
     {"infer-regions", infer_regions_run, 2},
-    {"tail-modulo-cons", tail_modulo_cons_run, 2},
+    {"tail-modulo-cons", tail_modulo_cons_run, 0},
     {"unroll-recursion", unroll_recursion_run, 3},
     {"simplify", simplify_run, 2},
     {"expand", expand_run, 0},
+    {"pack-arguments", pack_arguments_run, 0},
     {"hoist-checks", hoist_checks_run, 2},
     {"promote-cells", promote_cells_run, 2},
     // The check must see allocations where they end up, and which paths raise.
     {"sink-allocations", sink_allocations_run, 1},
     {"zero-alloc", zero_alloc_run, 0},
     {"return-exceptions", return_exceptions_run, 2},
+    {"idle-handlers", idle_handlers_run, 2},
     {"safepoints", safepoints_run, 0},
     {"keep-alive", keep_alive_run, 0},
 };

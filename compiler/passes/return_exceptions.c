@@ -4,6 +4,7 @@
 // prediction for the raise and one for each return after it.
 
 #include "ir/builder.h"
+#include "passes/faults.h"
 #include "passes/passes.h"
 #include "passes/tail_groups.h"
 
@@ -16,19 +17,15 @@ typedef struct {
     const uint32_t *leaders;
     Group *groups;
     bool changed;
+    IrValue *mark; // Of the function in hand, if it has regions to release as a raise would.
 } Chooser;
 
 static Group *group_of(const Chooser *c, const IrFunc *func) {
     return &c->groups[c->leaders[func->id]];
 }
 
-// A predefined exception with arguments reports a mistake: a failed check, match or assertion.
 static bool raises_expected(const IrBlock *block) {
-    if (block->exit.kind != EXIT_RAISE) return false;
-    const IrValue *exception = block->exit.args.items[0];
-    const IrValues *fields = ir_known_fields(exception);
-    if (exception->kind == IR_SYMBOL) return !strstr(exception->symbol->text, "Division_by_zero");
-    return fields && fields->count && fields->items[0]->kind != IR_SYMBOL;
+    return block->exit.kind == EXIT_RAISE && !is_fault(block->exit.args.items[0]);
 }
 
 static void set(Chooser *c, bool *flag, bool condition) {
@@ -48,12 +45,9 @@ static void consider(Chooser *c, const IrFunc *func, const IrBlock *block) {
 }
 
 static void choose(Chooser *c) {
-    const bool *touches_regions = regions_touched(c->program);
     FOR_EACH (func, c->program->funcs) {
         bool *is_fixed = &group_of(c, func)->is_fixed;
-        // A real raise releases the regions that it leaves.
-        *is_fixed |=
-            func->is_closure_entry || func == c->program->main || touches_regions[func->id];
+        *is_fixed |= func->is_closure_entry || func == c->program->main;
         FOR_EACH (block, func->blocks)
             *is_fixed |= ir_calls(block, CALL_CLOSURE) && !block->exit.call.next;
     }
@@ -64,7 +58,8 @@ static void choose(Chooser *c) {
     }
 }
 
-static void return_exception(IrBuilder *b, IrValue *exception) {
+static void return_exception(const Chooser *c, IrBuilder *b, IrValue *exception) {
+    if (c->mark) ir_region_release(b, c->mark);
     IrValues results = {0};
     for (uint32_t i = 0; i + 1 < b->func->results.count; i++)
         VEC_PUSH(b->program->arena, &results, ir_undefined(b->program, b->func->results.items[i]));
@@ -81,38 +76,41 @@ static void test_result(const Chooser *c, IrBuilder *b, IrExit call) {
     b->block = raised.no;
     ir_jump(b, call.call.next, results);
     b->block = raised.yes;
-    if (!b->handler && group_of(c, b->func)->is_chosen)
-        return_exception(b, exception);
+    if (!b->handler && b->func->returns_exception)
+        return_exception(c, b, exception);
     else
         ir_raise(b, exception);
 }
 
-static void rewrite(const Chooser *c, IrFunc *func) {
+static void rewrite(Chooser *c, IrFunc *func, bool touches_regions) {
     IrBuilder b = ir_builder_new(c->program, func);
+    c->mark = touches_regions && func->returns_exception ? ir_region_mark_first(&b) : NULL;
     for (uint32_t i = func->blocks.count; i-- > 0;) {
         IrExit *exit = &(b.block = func->blocks.items[i])->exit;
         b.span = exit->span;
-        if (ir_calls(b.block, CALL_DIRECT) && exit->call.next &&
-            group_of(c, exit->call.func)->is_chosen)
+        if (ir_calls(b.block, CALL_DIRECT) && exit->call.next && exit->call.func->returns_exception)
             test_result(c, &b, *exit);
-        else if (group_of(c, func)->is_chosen && exit->kind == EXIT_RETURN)
+        else if (func->returns_exception && exit->kind == EXIT_RETURN)
             VEC_PUSH(c->program->arena, &exit->args, ir_bits(c->program, IR_VALUE, 0));
-        else if (group_of(c, func)->is_chosen && raises_expected(b.block))
-            return_exception(&b, exit->args.items[0]);
+        else if (func->returns_exception && raises_expected(b.block))
+            return_exception(c, &b, exit->args.items[0]);
     }
     tidy_func(c->program, func);
 }
 
 void return_exceptions_run(IrProgram *program, const PassOptions *options) {
     (void)options;
+    if (program->traces_raises) return;
     tail_groups_free_entries(program);
     Chooser c = {program, tail_groups_find(program, program->arena),
-                 NEW_ARRAY(program->arena, Group, program->func_count), true};
+                 NEW_ARRAY(program->arena, Group, program->func_count), true, NULL};
+    const bool *touches_regions = regions_touched(program);
     choose(&c);
     FOR_EACH (func, program->funcs) {
         if (!group_of(&c, func)->is_chosen) continue;
         VEC_PUSH(program->arena, &func->results, IR_ANY);
         func->never_returns = false;
+        func->returns_exception = true;
     }
-    FOR_EACH (func, program->funcs) rewrite(&c, func);
+    FOR_EACH (func, program->funcs) rewrite(&c, func, touches_regions[func->id]);
 }

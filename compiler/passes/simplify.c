@@ -98,19 +98,38 @@ void frame_return(Frame *frame, Target *target, IrValues results) {
 }
 
 void frame_raise(Frame *frame, Target *target, IrValue *exception) {
+    if (target) ir_note_raise(frame->b, exception);
     if (target)
         target_add_edge(frame, target, IR_LIST(exception));
     else
         ir_raise(frame->b, exception);
 }
 
-// A constant that stands for the value from here on. Closures and boxes have no identity to keep,
-// so they are rebuilt as static data around what they hold.
+static bool is_fresh_closure(const IrValue *value) {
+    const IrInstr *alloc = ir_defined_by(value, OP_ALLOC);
+    return alloc && alloc->form->func;
+}
+
+// Whether the closure was just made, and nothing has kept it that could later tell it from a copy.
+static bool is_unseen_closure(const IrBlock *block, const IrValue *value) {
+    if (!block || !is_fresh_closure(value) || !is_defined_in(block, value)) return false;
+    for (uint32_t i = block->instrs.count - 1; block->instrs.items[i]->result != value; i--) {
+        const IrInstr *later = block->instrs.items[i];
+        if (later->result && is_fresh_closure(later->result)) continue;
+        FOR_EACH (arg, later->args)
+            if (is_fresh_closure(arg)) return false;
+    }
+    return true;
+}
+
+// A constant that stands for the value from here on. Boxes and unseen closures have no identity to
+// keep, so they are rebuilt as static data around what they hold.
 static IrValue *make_constant(Frame *frame, IrValue *value) {
     IrProgram *program = frame->s->program;
     if (ir_is_constant(value)) return value;
     const IrInstr *alloc = ir_defined_by(value, OP_ALLOC);
-    bool is_open_closure = alloc && alloc->form->func && !frame->source->is_simplified;
+    bool is_open_closure =
+        !frame->source->is_simplified && is_unseen_closure(frame->b->block, value);
     if (is_open_closure || (alloc && ir_shape_is_number(value->type.shape))) {
         IrValues fields = ir_values_copy(program, alloc->args);
         FOR_INDEX (i, fields) fields.items[i] = make_constant(frame, fields.items[i]);

@@ -8,24 +8,41 @@
 #include "ir/clone.h"
 #include "passes/passes.h"
 
-static uint32_t count_uses(IrValues uses, const IrValue *value) {
-    uint32_t count = 0;
-    FOR_EACH (use, uses) count += use == value;
-    return count;
+// What follows a recursive call: allocations, each of which ends with what came before it.
+typedef struct {
+    IrInstrs allocs;        // Empty if the call has some other use.
+    const IrInstr *release; // The end of the function's region, which may come first.
+} Conses;
+
+static bool is_made_in(const IrBlock *block, const IrValue *value) {
+    FOR_EACH (instr, block->instrs)
+        if (instr->result == value) return true;
+    return value == block->params.items[0];
 }
 
-// The allocation that takes the result of the block's recursive call, if that is all it is for.
-static IrInstr *cons_after(const IrBlock *block, const IrFunc *self) {
-    if (!ir_calls(block, CALL_DIRECT) || block->exit.call.func != self) return NULL;
+static bool wraps(const IrBlock *block, const IrInstr *alloc, const IrValue *inner) {
+    if (alloc->op != OP_ALLOC || alloc->form->func || !alloc->args.count) return false;
+    for (uint32_t i = 0; i + 1 < alloc->args.count; i++)
+        if (is_made_in(block, alloc->args.items[i])) return false;
+    return VEC_LAST(alloc->args) == inner;
+}
+
+static Conses conses_after(const IrBlock *block, const IrFunc *self) {
+    if (!ir_calls(block, CALL_DIRECT) || block->exit.call.func != self) return (Conses){0};
     const IrBlock *next = block->exit.call.next;
-    if (!next || block->exit.call.handler || next->instrs.count != 1 ||
-        next->exit.kind != EXIT_RETURN)
-        return NULL;
-    IrInstr *alloc = next->instrs.items[0];
-    if (alloc->op != OP_ALLOC || alloc->form->func || next->exit.args.items[0] != alloc->result)
-        return NULL;
-    const IrValue *result = next->params.items[0];
-    return VEC_LAST(alloc->args) == result && count_uses(alloc->args, result) == 1 ? alloc : NULL;
+    if (!next || block->exit.call.handler || !next->instrs.count || next->exit.kind != EXIT_RETURN)
+        return (Conses){0};
+    bool releases = next->instrs.items[0]->op == OP_REGION_RELEASE;
+    IrInstrs allocs = {next->instrs.items + releases, next->instrs.count - releases, 0};
+    const IrValue *inner = next->params.items[0];
+    FOR_EACH (alloc, allocs) {
+        // The release will come after the allocations, so it must not free them.
+        if (!wraps(next, alloc, inner) || (releases && alloc->place != PLACE_HEAP))
+            return (Conses){0};
+        inner = alloc->result;
+    }
+    if (next->exit.args.items[0] != inner) return (Conses){0};
+    return (Conses){allocs, releases ? next->instrs.items[0] : NULL};
 }
 
 // Other recursion may never end, and must overflow the stack rather than fill the heap.
@@ -35,12 +52,21 @@ static bool walks_data(const IrBlock *block, const IrFunc *self) {
     return self->in_library;
 }
 
-static IrValue *alloc_unfilled(IrBuilder *b, const IrInstr *cons) {
-    IrValues fields = ir_values_copy(b->program, cons->args);
-    VEC_LAST(fields) = ir_int(b->program, 0);
-    b->span = cons->span;
-    return ir_alloc(b, ir_block_form(b->program, cons->form->tag, true, fields), cons->place,
-                    fields);
+typedef struct {
+    IrValue *outermost, *unfilled;
+} Cells;
+
+static Cells alloc_cells(IrBuilder *b, IrInstrs allocs) {
+    Cells cells = {ir_int(b->program, 0), NULL};
+    FOR_EACH (alloc, allocs) {
+        IrValues fields = ir_values_copy(b->program, alloc->args);
+        VEC_LAST(fields) = cells.outermost;
+        b->span = alloc->span;
+        const IrForm *form = ir_block_form(b->program, alloc->form->tag, true, fields);
+        cells.outermost = ir_alloc(b, form, alloc->place, fields);
+        if (!cells.unfilled) cells.unfilled = cells.outermost;
+    }
+    return cells;
 }
 
 static void fill(IrBuilder *b, const IrForm *form, IrValue *cell, IrValue *content) {
@@ -55,12 +81,12 @@ static IrFunc *make_filler(IrProgram *program, IrFunc *func, const IrForm *form)
     filler->results.count = 0;
     for (uint32_t i = 0, count = filler->blocks.count; i < count; i++) {
         IrExit exit = (b.block = filler->blocks.items[i])->exit;
-        const IrInstr *cons = cons_after(b.block, func);
+        IrInstrs allocs = conses_after(b.block, func).allocs;
         b.span = exit.span;
-        if (cons) {
-            IrValue *next = alloc_unfilled(&b, cons);
-            fill(&b, form, cell, next);
-            ir_tail_call(&b, filler, ir_values_join(program, exit.args, IR_LIST(next)));
+        if (allocs.count) {
+            Cells cells = alloc_cells(&b, allocs);
+            fill(&b, form, cell, cells.outermost);
+            ir_tail_call(&b, filler, ir_values_join(program, exit.args, IR_LIST(cells.unfilled)));
         } else if (exit.kind == EXIT_RETURN || (exit.kind == EXIT_CALL && !exit.call.next)) {
             IrValues results = exit.kind == EXIT_RETURN
                                    ? exit.args
@@ -78,26 +104,32 @@ static void transform(IrProgram *program, IrFunc *func) {
     const IrForm *form = NULL;
     FOR_EACH (block, func->blocks) {
         if (!ir_calls(block, CALL_DIRECT) || block->exit.call.func != func) continue;
-        const IrInstr *cons = cons_after(block, func);
+        IrInstrs allocs = conses_after(block, func).allocs;
         // A function that branches into several calls builds a tree, which is not deep.
-        if (!cons || !walks_data(block, func) || (form && form != cons->form)) return;
-        form = cons->form;
+        if (!allocs.count || !walks_data(block, func)) return;
+        if (form && form != allocs.items[0]->form) return;
+        form = allocs.items[0]->form;
     }
     if (!form) return;
     IrFunc *filler = make_filler(program, func, form);
     IrBuilder b = ir_builder_new(program, func);
     for (uint32_t i = func->blocks.count; i-- > 0;) {
-        const IrInstr *cons = cons_after(b.block = func->blocks.items[i], func);
-        if (!cons) continue;
-        IrValue *cell = alloc_unfilled(&b, cons);
-        ir_call(&b, filler, ir_values_join(program, b.block->exit.args, IR_LIST(cell)));
-        ir_return(&b, IR_LIST(cell));
+        Conses conses = conses_after(b.block = func->blocks.items[i], func);
+        if (!conses.allocs.count) continue;
+        Cells cells = alloc_cells(&b, conses.allocs);
+        ir_call(&b, filler, ir_values_join(program, b.block->exit.args, IR_LIST(cells.unfilled)));
+        // This also frees what the later turns put in their regions.
+        if (conses.release) ir_region_release(&b, conses.release->args.items[0]);
+        ir_return(&b, IR_LIST(cells.outermost));
     }
     tidy_func(program, func);
 }
 
 void tail_modulo_cons_run(IrProgram *program, const PassOptions *options) {
-    (void)options;
-    for (uint32_t i = program->funcs.count; i-- > 0;) transform(program, program->funcs.items[i]);
+    for (uint32_t i = program->funcs.count; i-- > 0;) {
+        IrFunc *func = program->funcs.items[i];
+        // The library relies on this to take lists of any length.
+        if (func->in_library || options->level >= 2) transform(program, func);
+    }
     prune_program(program, NULL, NULL);
 }

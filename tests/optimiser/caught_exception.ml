@@ -1,5 +1,7 @@
 (* An exception that the caller catches is returned, not thrown. *)
 (* => asm Caught_exception.find lacks oxrt_raise *)
+(* => ir lacks Caught_exception.find.* with b *)
+(* -O1 => ir has Caught_exception.find.* with b *)
 (* -O1 => asm Caught_exception.find has oxrt_raise *)
 let[@inline never] rec find wanted = function
   | [] -> raise Not_found
