@@ -28,6 +28,7 @@ static void lower_unit(Frame *main, const Unit *unit) {
 static IrProgram *lower_units(Compilation *comp, const Project *project, LowerOptions options,
                               Map *exposed) {
     IrProgram *program = ir_program_new(comp);
+    program->traces_raises = options.traces_raises;
     Lowerer lowerer = {comp,
                        program->arena,
                        program,
@@ -38,7 +39,7 @@ static IrProgram *lower_units(Compilation *comp, const Project *project, LowerOp
     repr_prepare(&lowerer);
     primitive_prepare(&lowerer);
 
-    Frame *main = frame_new(&lowerer, symbol_of(comp, "program"), (Span){0});
+    Frame *main = frame_new(&lowerer, symbol_of(comp, "Program.toplevel"), (Span){0});
     frame_add_params(main, IR_ONE_TYPE(IR_INT));
     frame_set_results(main, IR_ONE_TYPE(IR_INT));
     FOR_EACH (unit, project->units)

@@ -9,9 +9,10 @@
 #include "service/project.h"
 
 typedef struct {
-    bool boxed;   // Unboxed numbers and products are held as ordinary boxes and tuples.
-    bool regions; // Local allocations go in regions. Without this, all go on the heap.
-    bool unsafe;  // Indexing has no bounds checks.
+    bool boxed;         // Unboxed numbers and products are held as ordinary boxes and tuples.
+    bool regions;       // Local allocations go in regions. Without this, all go on the heap.
+    bool unsafe;        // Indexing has no bounds checks.
+    bool traces_raises; // See IrProgram.
 } LowerOptions;
 
 // The project must have been checked without errors. What cannot be translated, such as an
