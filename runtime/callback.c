@@ -1,5 +1,6 @@
 // Calls from C to OCaml, and the values that OCaml has named for C.
 #include "apply.h"
+#include "call_stack.h"
 #include "sched/thread.h"
 
 #include <caml/callback.h>
@@ -53,7 +54,7 @@ value caml_callbackN(value closure, int count, value arguments[]) {
         (uintptr_t)__builtin_frame_address(0) < oxrt_fiber_stack_limit(fiber))
         caml_raise_stack_overflow();
     value result = caml_callbackN_exn(closure, count, arguments);
-    if (Is_exception_result(result)) caml_raise(Extract_exception(result));
+    if (Is_exception_result(result)) oxrt_throw(Extract_exception(result), true);
     return result;
 }
 

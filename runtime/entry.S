@@ -183,35 +183,53 @@ FUNCTION oxrt_try
     SAVE %rbp, %r10, %rax
     mov %rsp, ABI(ABI_HANDLER)
     call *ABI(ABI_TRY_TARGET)
+    .globl oxrt_try_return
+oxrt_try_return:
     RESTORE %r10
     mov %r10, ABI(ABI_HANDLER)
     GROW_STACK -16
     ret
 END oxrt_try
 
-FUNCTION oxrt_raise_from_c
-    mov %rdi, %r12
-    jmp oxrt_raise
-END oxrt_raise_from_c
-
 // It ends with a jump, because a return from here would always be mispredicted.
-FUNCTION oxrt_raise
-    mov %r12, ABI(ABI_EXCEPTION)
+.macro RAISE may_be_reraise, is_from_c
+    cmpb $0, oxrt_records_backtraces(%rip)
+    je 1f
+    mov %r12, %rdi
+    mov \may_be_reraise, %esi
+    mov $\is_from_c, %edx
+    GROW_STACK 8
+    call oxrt_backtrace_record
+    GROW_STACK -8
+1:  mov %r12, ABI(ABI_EXCEPTION)
     mov ABI(ABI_HANDLER), %rsp
     .cfi_def_cfa_offset 32
     RESTORE %rax, %rcx, %rbp
     mov %rax, ABI(ABI_HANDLER)
     mov ABI(ABI_REGION_NEXT), %rax
     sub %rcx, %rax
-    jz 1f
+    jz 2f
     add %rax, ABI(ABI_REGION_RELEASED)
     mov %rcx, ABI(ABI_REGION_NEXT)
     cmp ABI(ABI_REGION_WATERMARK), %rcx
-    jae 1f
+    jae 2f
     mov %rcx, ABI(ABI_REGION_WATERMARK)
-1:  RESTORE %r10
+2:  RESTORE %r10
     jmp *%r10
+.endm
+
+FUNCTION oxrt_raise
+    RAISE $0, 0
 END oxrt_raise
+
+FUNCTION oxrt_reraise
+    RAISE $1, 0
+END oxrt_reraise
+
+FUNCTION oxrt_raise_from_c
+    mov %rdi, %r12
+    RAISE %esi, 1
+END oxrt_raise_from_c
 
 // Hands the closure and its arguments to a C function, which returns a Resolution (apply.c).
 .macro RESOLVING_CODE name, resolver

@@ -15,7 +15,10 @@ OcamlCode oxrt_collector_code;
 value oxrt_enter_ocaml(value closure, OcamlCode *code);
 
 // Cuts the stack back to the innermost oxrt_try, which must exist.
-CAMLnoret void oxrt_raise_from_c(value exception);
+CAMLnoret void oxrt_raise_from_c(value exception, bool may_be_reraise);
+
+// The return address of the call that oxrt_try makes.
+extern char oxrt_try_return[];
 
 // Whether there are ymm registers to save. Set at start-up.
 extern bool oxrt_has_avx;

@@ -1,4 +1,5 @@
 // Raising exceptions from C.
+#include "call_stack.h"
 #include "entry.h"
 #include "sched/thread.h"
 #include "startup.h"
@@ -14,9 +15,13 @@ extern const value oxrt_exception_Out_of_memory[], oxrt_exception_Sys_error[],
     oxrt_exception_Division_by_zero[], oxrt_exception_Not_found[], oxrt_exception_Stack_overflow[],
     oxrt_exception_Sys_blocked_io[];
 
-void caml_raise(value exception) {
+void oxrt_throw(value exception, bool may_be_reraise) {
     if (!oxrt_thread.handler) oxrt_die_of(exception);
-    oxrt_raise_from_c(exception);
+    oxrt_raise_from_c(exception, may_be_reraise);
+}
+
+void caml_raise(value exception) {
+    oxrt_throw(exception, false);
 }
 
 void caml_raise_constant(value constructor) {

@@ -5,11 +5,11 @@ runtime_c_args = ['-fno-pie', '-ftls-model=local-exec', '-ffunction-sections', '
 
 # Merging two neighbouring loads stalls when their words have just been stored one at a time.
 runtime_c_args += '-fno-tree-slp-vectorize'
-runtime_link_args = ['-no-pie', '-Wl,--gc-sections']
+runtime_link_args = ['-no-pie', '-Wl,--gc-sections', '-lbacktrace']
 
 # The core is apart from the primitives so that its tests can build it with sanitizers.
 runtime_core_sources = files(
-  'alloc.c', 'apply.c', 'callback.c', 'entry.S', 'fail.c', 'startup.c',
+  'alloc.c', 'apply.c', 'call_stack.c', 'callback.c', 'entry.S', 'fail.c', 'startup.c',
   'base/base.c', 'base/os.c', 'base/settings.c',
   'gc/allocate.c', 'gc/barrier.c', 'gc/collect.c', 'gc/control.c', 'gc/ephemeron.c',
   'gc/finalise.c', 'gc/heap.c', 'gc/major.c', 'gc/minor.c', 'gc/nursery.c', 'gc/old_space.c',

@@ -13,6 +13,7 @@ enum {
 };
 
 Settings oxrt_settings = {.space_overhead = 120, .stack_bytes = GIGABYTES(1)};
+atomic_bool oxrt_records_backtraces;
 
 static size_t clamp(size_t number, size_t least, size_t most) {
     return smaller(larger(number, least), most);
@@ -61,7 +62,7 @@ static size_t parse_scaled(const char *text) {
     }
 }
 
-// The form is "s=4M,o=200". As in OCaml, a letter that means nothing here is passed over.
+// The form is "s=4M,o=200,b". As in OCaml, a letter that means nothing here is passed over.
 static void read_ocaml_parameters(const char *text) {
     while (*text) {
         size_t length = strcspn(text, ",");
@@ -70,7 +71,9 @@ static void read_ocaml_parameters(const char *text) {
             if (text[0] == 's') oxrt_settings_set_nursery_words(number);
             if (text[0] == 'o') oxrt_settings_set_space_overhead(number);
             if (text[0] == 'l') oxrt_settings_set_stack_words(number);
+            if (text[0] == 'b') oxrt_records_backtraces = number != 0;
         }
+        if (length == 1 && text[0] == 'b') oxrt_records_backtraces = true;
         text += length + (text[length] == ',');
     }
 }

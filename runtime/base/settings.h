@@ -19,6 +19,9 @@ typedef struct {
 
 extern Settings oxrt_settings;
 
+// Any thread may change this too. It stands alone for entry.S.
+extern atomic_bool oxrt_records_backtraces;
+
 void oxrt_settings_read(void);
 
 // Each brings its argument into the range that works.

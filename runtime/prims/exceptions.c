@@ -5,6 +5,8 @@
 #include <caml/memory.h>
 #include <stdio.h>
 
+#include "call_stack.h"
+#include "prims/backtraces.h"
 #include "prims/channel.h"
 #include "prims/text.h"
 #include "sched/lock.h"
@@ -71,10 +73,6 @@ static void add_argument(OxrtText *text, value argument) {
     } else {
         oxrt_text_add_char(text, '_');
     }
-}
-
-static value constructor_of(value variant) {
-    return Tag_val(variant) == Object_tag ? variant : Field(variant, 0);
 }
 
 value oxrt_constructor_text(value variant) {
@@ -147,24 +145,27 @@ value oxrt_run_exit_actions(value unit) {
     return oxrt_flush_all(unit);
 }
 
-static void report(const char *where, value exception) {
+static void report(const char *where, value exception, value trace) {
     value text = oxrt_exception_text(exception);
     oxrt_flush_all(Val_unit);
-    fprintf(stderr, "Fatal error%s: exception %s\n", where, String_val(text));
+    fprintf(stderr, "Fatal error%s: exception %s\n%s", where, String_val(text),
+            String_val(oxrt_backtrace_text(trace)));
 }
 
 value oxrt_report_uncaught(value exception) {
+    value trace = oxrt_backtrace_latest(Val_unit); // An exit action may raise and catch.
     for (value cell; (cell = pop(&exit_actions)) != Val_emptylist;)
         caml_callback_exn(Field(cell, 0), Val_unit);
     value reporter = first_cell(&reporters);
     if (reporter == Val_emptylist) {
-        report("", exception);
+        report("", exception, trace);
         return Val_unit;
     }
-    value outcome = caml_callback_exn(Field(reporter, 0), exception);
+    value outcome = caml_callback2_exn(Field(reporter, 0), exception, trace);
     if (Is_exception_result(outcome)) {
-        report("", exception);
-        report(" in uncaught exception handler", Extract_exception(outcome));
+        value later_trace = oxrt_backtrace_latest(Val_unit);
+        report("", exception, trace);
+        report(" in uncaught exception handler", Extract_exception(outcome), later_trace);
     }
     return oxrt_flush_all(Val_unit);
 }

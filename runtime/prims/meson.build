@@ -1,5 +1,6 @@
 runtime_sources += files(
   'arrays.c',
+  'backtraces.c',
   'bigarray.c',
   'bigarray_operations.c',
   'blocks.c',

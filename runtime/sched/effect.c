@@ -4,6 +4,7 @@
 // The side that leaves does all the work, and ends with a tail call to the switch. So control goes
 // straight back to compiled code, with no returns for the processor to mispredict.
 #include "apply.h"
+#include "call_stack.h"
 #include "gc/allocate.h"
 
 #include <caml/callback.h>
@@ -89,7 +90,7 @@ value oxrt_effect_resume(value continuation, value answer) {
 }
 
 static void raise_message(uintptr_t exception) {
-    caml_raise((value)exception);
+    oxrt_throw((value)exception, true);
 }
 
 value oxrt_effect_resume_raising(value continuation, value exception) {

@@ -25,7 +25,8 @@ typedef struct Thread {
     // Taken as the thread stops. C may go on to move these words about in a blocking section.
     uintptr_t snapshot[SNAPSHOT_WORDS];
 
-    value local_state; // For Domain.DLS.
+    value local_state;           // For Domain.DLS.
+    struct Backtrace *backtrace; // NULL until it is first needed.
     bool owes_finalisers, owes_collection, in_finaliser;
     uint64_t old_bytes, ended_region_bytes;
 

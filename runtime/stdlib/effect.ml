@@ -33,7 +33,13 @@ let perform operation = perform_or_else operation (fun operation -> raise (Unhan
 let decline operation stack =
   if has_handler () then forward operation stack else resume_raising stack (Unhandled operation)
 
-(* Backtraces are not recorded. *)
+external restore_backtrace : exn -> Printexc.raw_backtrace -> unit = "oxrt_backtrace_restore"
+[@@noalloc]
+
+(* A handler that raises this again adds to its backtrace: see [Printexc.raise_with_backtrace]. *)
+let caught (failure : exn) = Sys.opaque_identity failure
+
+(* Only the running fiber's stack can be walked. *)
 let no_callstack _ (_ : int) = Printexc.get_callstack 0
 
 module Deep = struct
@@ -60,7 +66,8 @@ module Deep = struct
     match unseal continuation with
     | Suspension (stack, handle) -> handle (resume_raising stack failure)
 
-  let discontinue_with_backtrace continuation failure (_ : Printexc.raw_backtrace) =
+  let discontinue_with_backtrace continuation failure trace =
+    restore_backtrace failure trace;
     discontinue continuation failure
 
   let reperform operation continuation =
@@ -70,7 +77,7 @@ module Deep = struct
     let rec handle : a event -> b = function
       | Already_resumed -> raise Continuation_already_resumed
       | Returned result -> handler.retc result
-      | Raised failure -> handler.exnc failure
+      | Raised failure -> handler.exnc (caught failure)
       | Performed (operation, stack) -> (
         match handler.effc operation with
         | Some action -> action (seal (Suspension (stack, handle)))
@@ -87,7 +94,7 @@ module Deep = struct
     let rec handle : a event -> b = function
       | Already_resumed -> raise Continuation_already_resumed
       | Returned result -> on_value result
-      | Raised failure -> on_exception failure
+      | Raised failure -> on_exception (caught failure)
       | Performed (operation, stack) ->
         on_effect (Obj.magic operation) (seal (Suspension (Obj.magic stack, handle)))
     in
@@ -118,7 +125,7 @@ module Shallow = struct
     match event with
     | Already_resumed -> raise Continuation_already_resumed
     | Returned result -> handler.retc result
-    | Raised failure -> handler.exnc failure
+    | Raised failure -> handler.exnc (caught failure)
     | Performed (operation, stack) -> (
       match handler.effc operation with
       | Some action -> action stack
@@ -127,7 +134,8 @@ module Shallow = struct
   let continue_with stack answer handler = handle handler (resume stack answer)
   let discontinue_with stack failure handler = handle handler (resume_raising stack failure)
 
-  let discontinue_with_backtrace stack failure (_ : Printexc.raw_backtrace) handler =
+  let discontinue_with_backtrace stack failure trace handler =
+    restore_backtrace failure trace;
     discontinue_with stack failure handler
 
   let get_callstack = no_callstack

@@ -15,5 +15,6 @@ let protect ~finally work =
       clean_up ();
       result
   | exception error ->
+      let trace = Printexc.get_raw_backtrace () in
       clean_up ();
-      raise error
+      Printexc.raise_with_backtrace error trace

@@ -1,9 +1,8 @@
-(* A function that builds a list recurses on the first [Internal.recursion_limit] elements, which
-   is fastest, and builds the rest in reverse, so that no list is too long for the stack. *)
+(* A function that recurs under [::] takes no stack: the compiler makes it a loop, at every level
+   of optimisation. *)
 
 type 'a t = 'a list = [] | ( :: ) of 'a * 'a list
 
-let limit = Internal.recursion_limit
 let rec count_from total = function [] -> total | _ :: rest -> count_from (total + 1) rest
 let length list = count_from 0 list
 let is_empty = function [] -> true | _ :: _ -> false
@@ -60,43 +59,26 @@ let rec rev_append list tail =
 let rev list = rev_append list []
 let append = ( @ )
 
-let rec init_reversed index count f acc =
-  if index = count then acc else init_reversed (index + 1) count f (f index :: acc)
-
 let rec init_from index count f =
   if index = count then []
-  else if index = limit then rev (init_reversed index count f [])
   else
     let head = f index in
     head :: init_from (index + 1) count f
 
 let init count f = if count < 0 then invalid_arg "List.init" else init_from 0 count f
 
-let rec mapi_reversed index f acc = function
-  | [] -> acc
-  | head :: rest -> mapi_reversed (index + 1) f (f index head :: acc) rest
-
-(* Taking two elements at a time halves the returns, which are what a deep recursion pays for. *)
 let rec mapi_from index f = function
-  | first :: second :: rest when index < limit ->
-      let first = f index first in
-      let second = f (index + 1) second in
-      first :: second :: mapi_from (index + 2) f rest
   | [] -> []
-  | list -> ( match mapi_reversed index f [] list with [ _ ] as last -> last | images -> rev images)
+  | head :: rest ->
+      let image = f index head in
+      image :: mapi_from (index + 1) f rest
 
 let mapi f list = mapi_from 0 f list
 let map f list = mapi_from 0 (fun _ element -> f element) list [@nontail]
-let rev_map f list = mapi_reversed 0 (fun _ element -> f element) [] list [@nontail]
-
-let rec filter_reversed index keep acc = function
-  | [] -> acc
-  | head :: rest ->
-      filter_reversed (index + 1) keep (if keep index head then head :: acc else acc) rest
+let rev_map f list = fold_left (fun images element -> f element :: images) [] list [@nontail]
 
 let rec filter_from index keep = function
   | [] -> []
-  | list when index = limit -> rev (filter_reversed index keep [] list)
   | head :: rest ->
       if keep index head then head :: filter_from (index + 1) keep rest
       else filter_from (index + 1) keep rest
@@ -105,22 +87,10 @@ let filteri keep list = filter_from 0 keep list
 let filter keep list = filter_from 0 (fun _ element -> keep element) list [@nontail]
 let find_all = filter
 
-let rec filter_map_reversed f acc = function
-  | [] -> acc
-  | head :: rest -> (
-      match f head with
-      | None -> filter_map_reversed f acc rest
-      | Some image -> filter_map_reversed f (image :: acc) rest)
-
-let rec filter_map_from depth f = function
+let rec filter_map f = function
   | [] -> []
-  | list when depth = limit -> rev (filter_map_reversed f [] list)
   | head :: rest -> (
-      match f head with
-      | None -> filter_map_from depth f rest
-      | Some image -> image :: filter_map_from (depth + 1) f rest)
-
-let filter_map f list = filter_map_from 0 f list
+      match f head with None -> filter_map f rest | Some image -> image :: filter_map f rest)
 
 let join_reversed = function
   | [] -> []
@@ -138,18 +108,15 @@ let rec fold_map_reversed f acc images = function
 
 let fold_left_map f acc list = fold_map_reversed f acc [] list
 
-let rec take_reversed count acc = function
-  | head :: rest when count > 0 -> take_reversed (count - 1) (head :: acc) rest
-  | _ -> acc
+let rec prefix count = function
+  | head :: rest when count > 0 -> head :: prefix (count - 1) rest
+  | _ -> []
 
-let take count list =
-  if count < 0 then invalid_arg "List.take" else rev (take_reversed count [] list)
+let take count list = if count < 0 then invalid_arg "List.take" else prefix count list
 
-let rec take_while_reversed keep acc = function
-  | head :: rest when keep head -> take_while_reversed keep (head :: acc) rest
-  | _ -> acc
-
-let take_while keep list = rev (take_while_reversed keep [] list)
+let rec take_while keep = function
+  | head :: rest when keep head -> head :: take_while keep rest
+  | _ -> []
 
 let rec drop_while unwanted = function
   | head :: rest when unwanted head -> drop_while unwanted rest
@@ -180,14 +147,22 @@ let rec fold_pairs caller f acc left right =
   | [], [] -> acc
   | _ -> invalid_arg caller
 
-let map_pairs_reversed caller f left right =
-  fold_pairs caller (fun acc a b -> f a b :: acc) [] left right [@nontail]
+let rec map_pairs caller f left right =
+  match (left, right) with
+  | a :: left, b :: right ->
+      let image = f a b in
+      image :: map_pairs caller f left right
+  | [], [] -> []
+  | _ -> invalid_arg caller
 
 let fold_left2 f acc left right = fold_pairs "List.fold_left2" f acc left right
 let iter2 f left right = fold_pairs "List.iter2" (fun () a b -> f a b) () left right [@nontail]
-let rev_map2 f left right = map_pairs_reversed "List.rev_map2" f left right
-let map2 f left right = rev (map_pairs_reversed "List.map2" f left right)
-let combine left right = rev (map_pairs_reversed "List.combine" (fun a b -> (a, b)) left right)
+let map2 f left right = map_pairs "List.map2" f left right
+let combine left right = map_pairs "List.combine" (fun a b -> (a, b)) left right
+
+let rev_map2 f left right =
+  fold_pairs "List.rev_map2" (fun images a b -> f a b :: images) [] left right [@nontail]
+
 let split pairs = (map fst pairs, map snd pairs)
 
 let rec fold_right2 f left right acc =
@@ -354,4 +329,5 @@ let rec compare order left right =
 let rec to_seq list () =
   match list with [] -> Seq.Nil | head :: rest -> Seq.Cons (head, to_seq rest)
 
-let of_seq sequence = rev (Seq.fold_left (fun acc element -> element :: acc) [] sequence)
+let rec of_seq sequence =
+  match sequence () with Seq.Nil -> [] | Seq.Cons (head, rest) -> head :: of_seq rest

@@ -9,7 +9,7 @@ val to_string_default : exn -> string
 val print : ('a -> 'b) -> 'a -> 'b
 val catch : ('a -> 'b) -> 'a -> 'b
 
-(* Backtraces, which are always empty: a raise records no frames. *)
+(* Backtraces. Files and lines need [-g], and columns are always 0. *)
 
 val print_backtrace : out_channel -> unit
 val get_backtrace : unit -> string

@@ -181,18 +181,12 @@ let float_of_string_opt text = try Some (float_of_string text) with Failure _ ->
 
 (* Lists *)
 
-let rec reverse_onto list tail =
-  match list with [] -> tail | head :: rest -> reverse_onto rest (head :: tail)
-
-let rec append depth list tail =
-  match list with
-  | [] -> tail
-  | _ when depth = 0 -> reverse_onto (reverse_onto list []) tail
-  | a :: b :: c :: d :: rest -> a :: b :: c :: d :: append (depth - 1) rest tail
-  | head :: rest -> head :: append depth rest tail
-
-let recursion_limit = 1000
-let ( @ ) front back = append recursion_limit front back
+(* Cells that are made together share one allocation and one store. *)
+let rec ( @ ) front back =
+  match front with
+  | [] -> back
+  | a :: b :: c :: d :: rest -> a :: b :: c :: d :: (rest @ back)
+  | head :: rest -> head :: (rest @ back)
 
 (* Channels. Each primitive holds the channel's lock, so threads may share them. *)
 
@@ -352,7 +346,6 @@ let () =
   register_named_value "uncaught_exception" (fun error -> report_uncaught error)
 
 module Internal = struct
-  let recursion_limit = recursion_limit
   let check_range = check_range
   let max_array_length = (1 lsl 46) - 1
   let max_string_length = (8 * max_array_length) - 1

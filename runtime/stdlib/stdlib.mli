@@ -283,9 +283,6 @@ module Internal : sig
   val hash : 'a -> int
   val seeded_hash : int -> 'a -> int
 
-  (** How deep a function may recurse on a list, even on a small stack. *)
-  val recursion_limit : int
-
   (** The limits of Sys, for units that should not pay for loading it. *)
   val max_array_length : int
   val max_string_length : int

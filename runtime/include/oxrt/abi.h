@@ -106,6 +106,7 @@ typedef struct {
 //                      added to the region, stores the exception in `exception` and returns. The
 //                      caller tests `exception` and clears it.
 //     oxrt_raise       takes the exception as its first argument.
+//     oxrt_reraise     the same, but adds to the backtrace if that exception was the last caught.
 //     oxrt_apply_slow  stands in for a closure's code when `argument_count` is not its arity.
 //                      It makes a partial application, or calls it and tail-calls the result.
 //
@@ -115,6 +116,8 @@ typedef struct {
 //     oxrt_program       a closure of one argument that runs the modules' initialisers
 //     oxrt_static_roots  the addresses of the static slots that may point into the heap, then
 //                        NULL. Each is written at most once, with no barrier.
+//     oxrt_traces_raises a word that is 1 if every raise reaches oxrt_raise, oxrt_reraise or
+//                        oxrt_backtrace_note_jump, and otherwise 0.
 //
 // The runtime defines each predefined exception's constructor: `oxrt_exception_Not_found` is the
 // address of its first field. Their unique integers are negative. The compiler numbers static
