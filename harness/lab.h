@@ -17,6 +17,7 @@ typedef struct {
     bool times_kernels;    // Whether workloads' kernels are built and timed.
     unsigned jobs;
     double timeout_seconds;
+    const char *cache; // Where builds and checkpoints are kept, or NULL.
     const char *scratch;
     unsigned scratch_count;
     double start_time;

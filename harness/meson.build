@@ -7,7 +7,8 @@ lab_common = files(
   'common/files.c', 'common/process.c', 'common/results.c', 'common/results_load.c',
   'common/results_save.c', 'common/statistics.c', 'common/strings.c')
 lab_sources = files(
-  'assembly.c', 'bisect.c', 'cachegrind.c', 'compare.c', 'comparison.c', 'counters.c', 'doctor.c',
+  'assembly.c', 'bisect.c', 'cache.c', 'cachegrind.c', 'checkpoint.c', 'compare.c', 'comparison.c',
+  'counters.c', 'doctor.c',
   'gauge.c', 'history.c', 'init.c', 'installation.c', 'lab.c', 'machine.c', 'manifest.c',
   'memory.c', 'modules.c', 'options.c', 'recipe.c', 'revision.c', 'store.c', 'study.c',
   'subject.c', 'sweep.c', 'timing.c', 'toolchain.c', 'trial.c', 'verdict.c', 'workload.c')

@@ -76,6 +76,8 @@ static const Option table[] = {
     {"--pin", "CPU,CPU", OPTION_NUMBERS, MEASURING, AT(pinned_cpus), "use only these CPUs"},
     {"--jobs", "N", OPTION_COUNT, MEASURING, AT(jobs),
      "builds and simulations at once; default, one for each CPU"},
+    {"--fresh", "", OPTION_FLAG, COMMAND_SWEEP, AT(fresh),
+     "use no cached build, and do not resume"},
     {"--dry-run", "", OPTION_FLAG, COMMAND_SWEEP, AT(dry_run), "list the measurements and stop"},
     {"--help", "", OPTION_FLAG, EVERY_COMMAND, AT(help), "print this"},
 };

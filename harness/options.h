@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
     Strings operands;
     Strings program_arguments; // What follows `--`.
-    bool help, quick, suite, dry_run, plain, no_limit, no_simulate, any_answer;
+    bool help, quick, suite, fresh, dry_run, plain, no_limit, no_simulate, any_answer;
     const char *out, *format, *oxopt, *flags, *history, *record, *metric;
     Strings toolchains, settings, environment, workloads, variants, events;
     Numbers sizes, threads, pinned_cpus;

@@ -41,7 +41,7 @@ static const char *write_kernel_main(const Recipe *recipe) {
 // A copy in the scratch folder has a plain path, whatever the installation's is like.
 static const char *copy_here(const Recipe *recipe, const char *path) {
     const char *copy = path_join(recipe->arena, recipe->folder, path_name(path));
-    if (!string_equal(copy, path)) file_write(recipe->arena, copy, file_read(recipe->arena, path));
+    if (!string_equal(copy, path)) file_copy(recipe->arena, path, copy);
     return copy;
 }
 

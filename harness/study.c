@@ -1,5 +1,6 @@
 #include "study.h"
 #include "assembly.h"
+#include "checkpoint.h"
 #include "common/files.h"
 #include "machine.h"
 #include "reports/quantity.h"
@@ -75,11 +76,17 @@ static void measure_setting(const Lab *lab, Subjects subjects, Setting setting, 
         VEC_PUSH(arena, rows, VEC_LAST(trials)->row);
     }
     const char *label = study_setting_label(arena, subjects.items[0]->workload, setting);
+    const char *checkpoint = checkpoint_path(lab, trials);
+    if (checkpoint_restore(lab, trials, checkpoint)) {
+        lab_progress(lab, "%s: already measured by an interrupted sweep", label);
+        return;
+    }
     lab_progress(lab, "%s: checking and counting", label);
     study_count(lab, trials, true);
     lab_progress(lab, "%s: timing", label);
     time_in_rounds(lab, trials);
     FOR_EACH (trial, trials) trial_time_kernel(lab, trial);
+    checkpoint_store(lab, trials, checkpoint);
 }
 
 // Returns the text of the first subject's, so that the hash is the same with any further toolchain.

@@ -1,5 +1,6 @@
 #include "subject.h"
 #include "assembly.h"
+#include "cache.h"
 #include "common/files.h"
 #include "recipe.h"
 
@@ -77,16 +78,44 @@ static void read_allocations(Arena *arena, const Subject *subject) {
     }
 }
 
-void subjects_build(Lab *lab, Subjects subjects) {
+// A product that has to be compiled.
+typedef struct {
+    const Subject *subject;
+    Product product;
+    const char *key;
+} Job;
+
+typedef VEC(Job) Jobs;
+
+// Returns whether the product came from the cache.
+static bool prepare_product(Lab *lab, Subject *subject, Product product, Jobs *jobs) {
+    subject->folders[product] = lab_new_folder(lab);
+    subject->compilations[product] = recipe_prepare(lab, subject, product);
+    if (!subject->compilations[product]) return false;
+    const char *key = cache_key(lab, subject, product);
+    if (cache_restore(lab, subject, product, key)) return true;
+    VEC_PUSH(lab->arena, jobs, (Job){subject, product, key});
+    return false;
+}
+
+static void run_jobs(const Lab *lab, Jobs jobs) {
     Processes compilations = {0};
-    FOR_EACH (subject, subjects)
-        for (Product product = 0; product < (Product)PRODUCT_COUNT; product++) {
-            subject->folders[product] = lab_new_folder(lab);
-            Process *compilation = recipe_prepare(lab, subject, product);
-            if (compilation) VEC_PUSH(lab->arena, &compilations, compilation);
-            subject->compilations[product] = compilation;
-        }
+    FOR_EACH (job, jobs)
+        VEC_PUSH(lab->arena, &compilations, job.subject->compilations[job.product]);
     process_run_all(lab->arena, compilations, lab->jobs);
+    FOR_EACH (job, jobs) cache_store(lab, job.subject, job.product, job.key);
+}
+
+void subjects_build(Lab *lab, Subjects subjects) {
+    Jobs jobs = {0};
+    unsigned cached = 0;
+    FOR_EACH (subject, subjects)
+        for (Product product = 0; product < (Product)PRODUCT_COUNT; product++)
+            cached += prepare_product(lab, subject, product, &jobs);
+    if (cached)
+        lab_progress(lab, "%s: %u of %u executables were cached", subjects.items[0]->workload->name,
+                     cached, cached + jobs.count);
+    run_jobs(lab, jobs);
     FOR_EACH (subject, subjects) {
         subject->build->command = show_command(lab->arena, subject);
         assembly_read_functions(lab->arena, subject);
@@ -128,6 +157,11 @@ const char *subject_assembly(Arena *arena, const Subject *subject) {
     }
     FOR_EACH (stem, stems) add_if_present(&text, folder, stem);
     return text.length ? text_string(&text) : NULL;
+}
+
+const char *subject_file_stem(Arena *arena, const Subject *subject) {
+    return arena_printf(arena, "%s-%s-%s", path_safe_name(arena, subject->workload->name),
+                        path_safe_name(arena, subject->build->toolchain), subject->build->variant);
 }
 
 bool subject_is_parallel(const Subject *subject) {

@@ -39,6 +39,9 @@ Strings subject_command(Arena *arena, const Subject *subject, Product product);
 // The whole of the program's assembly, or NULL.
 const char *subject_assembly(Arena *arena, const Subject *subject);
 
+// "pi-oxopt-boxed-heap", which is safe in a file's name.
+const char *subject_file_stem(Arena *arena, const Subject *subject);
+
 bool subject_is_parallel(const Subject *subject);
 
 // A source file's name in results: its path from the workload's folder, or only its last part if

@@ -1,4 +1,5 @@
 // oxlab sweep and oxlab report.
+#include "checkpoint.h"
 #include "commands.h"
 #include "common/files.h"
 #include "reports/report.h"
@@ -44,9 +45,7 @@ static void claim_folder(Arena *arena, const char *folder) {
 static void save_assembly(Arena *arena, const char *out, const Subject *subject) {
     const char *assembly = subject_assembly(arena, subject);
     if (!assembly) return;
-    const char *path = arena_printf(
-        arena, "%s/asm/%s-%s-%s.s", out, path_safe_name(arena, subject->workload->name),
-        path_safe_name(arena, subject->build->toolchain), subject->build->variant);
+    const char *path = arena_printf(arena, "%s/asm/%s.s", out, subject_file_stem(arena, subject));
     file_write(arena, path, slice_of(assembly));
 }
 
@@ -95,12 +94,6 @@ static void add_to_history(const Lab *lab, const Results *results, Workloads wor
     store_add(lab->arena, lab->options->history, results->machine, entries);
 }
 
-static bool all_succeeded(const Results *results) {
-    FOR_EACH (row, results->rows)
-        if (row->status != STATUS_OK) return false;
-    return true;
-}
-
 int sweep_command(Arena *arena, const Options *options) {
     Lab lab = lab_open(arena, options, ALL_VARIANTS);
     lab.times_kernels = true;
@@ -114,11 +107,14 @@ int sweep_command(Arena *arena, const Options *options) {
     const char *out = options->out ? options->out : "oxlab-out";
     Commits commits = options->history ? committed_states(arena, workloads) : (Commits){0};
     claim_folder(arena, out);
+    lab.cache = path_join(arena, out, "cache");
+    toolchains_fingerprint(arena, lab.toolchains);
     Results results = measure_workloads(&lab, workloads, out);
     if (options->history) add_to_history(&lab, &results, workloads, commits);
+    checkpoints_remove(&lab);
     printf("\n%s", report_text(arena, &results));
     write_html(arena, &results, out);
-    return all_succeeded(&results) ? EXIT_SUCCESS : EXIT_FAILED_VARIANT;
+    return results_all_succeeded(&results) ? EXIT_SUCCESS : EXIT_FAILED_VARIANT;
 }
 
 // A format other than HTML is printed, and also saved beside the results if it has a file name.

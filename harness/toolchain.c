@@ -3,6 +3,7 @@
 #include "common/process.h"
 #include "common/results.h"
 #include <ctype.h>
+#include <elf.h>
 
 enum { QUERY_TIMEOUT_SECONDS = 30, FIRST_OCAML_WITH_DOMAINS = 5 };
 
@@ -141,6 +142,59 @@ Toolchains toolchains_choose(Arena *arena, const Installation *installation, con
         add_toolchain(arena, &toolchains,
                       make_outside(arena, split_definition(arena, "--toolchain", outside)));
     return toolchains;
+}
+
+bool flags_may_name_files(Strings flags) {
+    static const char *const prefixes[] = {"-I", "-cc", "-pp", "-args"};
+    FOR_EACH (flag, flags) {
+        if (strpbrk(flag, "./")) return true;
+        for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+            if (string_starts_with(flag, prefixes[i])) return true;
+    }
+    return false;
+}
+
+static bool is_native_executable(const char *path) {
+    char magic[SELFMAG] = "";
+    FILE *file = fopen(path, "rbe");
+    if (!file) return false;
+    bool is_read = fread(magic, sizeof magic, 1, file) == 1;
+    fclose(file);
+    return is_read && memcmp(magic, ELFMAG, SELFMAG) == 0;
+}
+
+// NULL for a script, or a command such as `ocamlfind ocamlopt`: the real compiler is elsewhere.
+static const char *find_compiler(Arena *arena, const Toolchain *toolchain) {
+    Strings flags = {.items = toolchain->command.items + 1, .count = toolchain->command.count - 1};
+    if (flags_may_name_files(flags) || (flags.count && flags.items[0][0] != '-')) return NULL;
+    Process search = {.environment = toolchain->environment};
+    STRINGS_ADD(arena, &search.command, "sh", "-c", "command -v \"$0\"",
+                toolchain->command.items[0]);
+    if (!process_run(arena, &search)) return NULL;
+    const char *path = string_trim(arena, search.output.data);
+    return is_native_executable(path) ? path : NULL;
+}
+
+static const char *fingerprint(Arena *arena, const Toolchain *toolchain) {
+    if (toolchain->kind == TOOLCHAIN_C || toolchain->kind == TOOLCHAIN_CUSTOM) return NULL;
+    const char *compiler = find_compiler(arena, toolchain), *failure = NULL;
+    const char *home = compiler ? query(arena, toolchain, "-where", &failure) : NULL;
+    if (!home) return NULL;
+    const char *parameters = getenv("OCAMLPARAM");
+    Text inputs = {.arena = arena};
+    text_printf(&inputs, "%s\n%s\n%s\n", file_fingerprint(arena, compiler),
+                strings_to_command(arena, toolchain->environment), parameters ? parameters : "");
+    // oxopt answers with the folder of its headers, which is beside its libraries.
+    bool is_oxopt = toolchain->kind == TOOLCHAIN_OXOPT;
+    Strings patterns = string_split(
+        arena, is_oxopt ? "liboxrt.a stdlib/*" : "libasmrun.a stdlib.a unix.a unix/unix.a", ' ');
+    FOR_EACH (pattern, patterns)
+        folder_list_contents(&inputs, is_oxopt ? path_folder(arena, home) : home, pattern);
+    return string_fingerprint(arena, text_slice(&inputs));
+}
+
+void toolchains_fingerprint(Arena *arena, Toolchains toolchains) {
+    FOR_EACH (toolchain, toolchains) toolchain->fingerprint = fingerprint(arena, toolchain);
 }
 
 const char *toolchains_baseline(Arena *arena, Toolchains toolchains) {

@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     ToolchainKind kind;
     const char *name, *version;
+    const char *fingerprint; // Of the compiler and its libraries, or NULL if they are not known.
     Strings command;
     Strings environment; // For its builds, and for runs of what it builds.
     Strings variants;
@@ -29,6 +30,12 @@ Toolchains toolchains_choose(Arena *arena, const Installation *installation, con
 
 // Adds the C compiler, $CC or cc, which builds the limits.
 void toolchains_add_c(Arena *arena, Toolchains *toolchains);
+
+// Fills in the fingerprints, which takes a moment.
+void toolchains_fingerprint(Arena *arena, Toolchains toolchains);
+
+// Whether a compiler with these flags may read more than the program's sources.
+bool flags_may_name_files(Strings flags);
 
 // The label of the first outside compiler's variant, or else of oxopt's least optimised one.
 const char *toolchains_baseline(Arena *arena, Toolchains toolchains);

@@ -1,9 +1,11 @@
 #include "common/files.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -90,6 +92,22 @@ void file_write(Arena *arena, const char *path, Slice content) {
     fail("cannot write %s: %s", path, cause);
 }
 
+void file_copy(Arena *arena, const char *from, const char *to) {
+    file_write(arena, to, file_read(arena, from));
+}
+
+const char *file_fingerprint(Arena *arena, const char *path) {
+    int descriptor = path_is_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0) return NULL;
+    size_t length = lseek(descriptor, 0, SEEK_END);
+    void *content = mmap(NULL, length, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    if (content == MAP_FAILED) return length ? NULL : string_fingerprint(arena, slice_of(""));
+    const char *fingerprint = string_fingerprint(arena, (Slice){content, length});
+    munmap(content, length);
+    return fingerprint;
+}
+
 void folder_make(Arena *arena, const char *path) {
     if (path_is_folder(path)) return;
     const char *parent = path_folder(arena, path);
@@ -110,6 +128,14 @@ Strings folder_match(Arena *arena, const char *folder, const char *pattern) {
         VEC_PUSH(arena, &paths, arena_printf(arena, "%s", found.gl_pathv[i]));
     globfree(&found);
     return paths;
+}
+
+void folder_list_contents(Text *list, const char *folder, const char *pattern) {
+    Strings paths = folder_match(list->arena, folder, pattern);
+    FOR_EACH (path, paths) {
+        const char *fingerprint = file_fingerprint(list->arena, path);
+        if (fingerprint) text_printf(list, "%s %s\n", path_name(path), fingerprint);
+    }
 }
 
 static int remove_entry(const char *path, const struct stat *status __attribute__((unused)),

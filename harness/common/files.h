@@ -25,10 +25,18 @@ Slice file_read_text(Arena *arena, const char *path);
 // Makes the folders on the way. Whatever happens, the file holds its old content or its new.
 void file_write(Arena *arena, const char *path, Slice content);
 
+void file_copy(Arena *arena, const char *from, const char *to);
+
+// The fingerprint of its content, of any size, or NULL if it is not a file that can be read.
+const char *file_fingerprint(Arena *arena, const char *path);
+
 void folder_make(Arena *arena, const char *path);
 
 // The paths in `folder` that match a shell pattern, in order.
 Strings folder_match(Arena *arena, const char *folder, const char *pattern);
+
+// Adds a line with the name and fingerprint of each file that matches.
+void folder_list_contents(Text *list, const char *folder, const char *pattern);
 
 // A new temporary folder, which is removed when the process exits.
 const char *folder_make_scratch(Arena *arena);

@@ -93,6 +93,12 @@ const Study *results_study(const Results *results, const char *workload) {
     return NULL;
 }
 
+bool results_all_succeeded(const Results *results) {
+    FOR_EACH (row, results->rows)
+        if (row->status != STATUS_OK) return false;
+    return true;
+}
+
 const char *facts_find(Facts facts, const char *name) {
     FOR_EACH (fact, facts)
         if (string_equal(fact.name, name)) return fact.value;

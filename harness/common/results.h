@@ -127,6 +127,7 @@ const Function *build_function(const Build *build, const char *name);
 bool functions_have_same_code(const Function *a, const Function *b);
 const Build *study_build(const Study *study, const Row *row);
 const Study *results_study(const Results *results, const char *workload);
+bool results_all_succeeded(const Results *results);
 const char *facts_find(Facts facts, const char *name);
 
 void results_save(Arena *arena, const Results *results, const char *path);
