@@ -32,7 +32,7 @@ static const char *run(Arena *arena, Arguments command) {
 
 const char *link_program(Arena *arena, const Options *options, const char *code) {
     const char *home = link_home(arena);
-    const char *start[] = {"cc",
+    const char *start[] = {OXOPT_C_COMPILER,
                            "-O2",
                            "-fno-strict-aliasing",
                            "-fno-pie",

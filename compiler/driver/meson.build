@@ -2,8 +2,12 @@ liboxopt = static_library('oxopt', compiler_sources,
   include_directories: compiler_includes,
   dependencies: [llvm, math])
 
+# Programs are linked by the compiler that built their runtime, whatever the PATH holds later.
+c_compiler = find_program(cc.cmd_array()[-1]).full_path()
+
 oxopt = executable('oxopt', 'link.c', 'main.c', 'options.c',
   include_directories: compiler_includes,
+  c_args: '-DOXOPT_C_COMPILER="@0@"'.format(c_compiler),
   link_with: liboxopt,
   link_args: ['-no-pie', '-fuse-ld=gold', '-Wl,--gc-sections'],
   dependencies: [llvm, threads],
