@@ -4,6 +4,7 @@
 Each seed gives a safe program, which must print the same in the four variants at -O0 and -O3 under
 collector stress, and the same as ocamlopt's build of it if there is an ocamlopt on the PATH. It
 also gives a program that leaks a local or races, which must be refused, unlike its safe twin.
+The safe programs of twenty seeds are built together, as one batch.
 """
 import argparse
 import os
@@ -17,11 +18,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional, Sequence
 
+from model import Code
 from oxcaml import erase
-from programs import safe_program, unsafe_program
+from programs import safe_programs, unsafe_program
 from shrink import shrink
 
-JOBS = 2
+BATCH = 20
 TIMEOUT_SECONDS = 60
 MODE_ERROR = re.compile(r"local|contended|shared|portable|shareable")
 
@@ -101,16 +103,21 @@ def check_refusal(compiler: str, seed: int) -> Optional[Failure]:
     return None
 
 
-def check_seed(compiler: str, seed: int) -> list[tuple[str, Optional[Failure]]]:
-    return [(f"safe program {seed}", compare_builds(compiler, str(safe_program(seed)), BUILDS)),
-            (f"unsafe program {seed}", check_refusal(compiler, seed))]
+def batches(seeds: range) -> list[range]:
+    return [seeds[start:start + BATCH] for start in range(0, len(seeds), BATCH)]
 
 
-def check_seeds(compiler: str, seeds: range) -> int:
-    print(f"1..{2 * len(seeds)}")
+def check_batch(compiler: str, seeds: range, jit: bool) -> list[tuple[str, Optional[Failure]]]:
+    safe = compare_builds(compiler, str(safe_programs(seeds, jit)), BUILDS)
+    return [(f"safe programs of --seed {seeds.start} --count {len(seeds)}", safe),
+            *((f"unsafe program {seed}", check_refusal(compiler, seed)) for seed in seeds)]
+
+
+def check_seeds(compiler: str, seeds: range, jit: bool, jobs: int) -> int:
+    print(f"1..{len(seeds) + len(batches(seeds))}")
     failures = 0
-    with ThreadPoolExecutor(JOBS) as pool:
-        for results in pool.map(lambda seed: check_seed(compiler, seed), seeds):
+    with ThreadPoolExecutor(jobs) as pool:
+        for results in pool.map(lambda batch: check_batch(compiler, batch, jit), batches(seeds)):
             for name, failure in results:
                 failures += failure is not None
                 reason = f": {' '.join(failure.flags)} {failure.summary}" if failure else ""
@@ -118,11 +125,10 @@ def check_seeds(compiler: str, seeds: range) -> int:
     return int(failures > 0)
 
 
-def print_shrunk(compiler: str, seed: int) -> int:
-    program = safe_program(seed)
+def print_shrunk(compiler: str, program: Code) -> int:
     failure = compare_builds(compiler, str(program), BUILDS)
     if not failure:
-        sys.exit(f"safe program {seed} does not fail")
+        sys.exit("these programs do not fail")
     builds = [failure.flags] if failure.flags else []
     shrink(program, lambda: compare_builds(compiler, str(program), builds) == failure)
     print(f"(* {' '.join(failure.flags)} {failure.summary} *)")
@@ -134,24 +140,28 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--compiler", default="oxopt", help="the oxopt to test")
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
-    parser.add_argument("--count", type=int, default=12, help="how many seeds to try")
-    parser.add_argument("--show", choices=["safe", "unsafe"], help="only print the seed's program")
+    parser.add_argument("--count", type=int, default=120, help="how many seeds to try")
+    parser.add_argument("--jobs", type=int, default=2, help="how many builds to run at once")
+    parser.add_argument("--jit", action="store_true", help="specialise closures with Jtrt")
+    parser.add_argument("--show",
+                        choices=["safe", "unsafe"],
+                        help="only print the first batch, or the first unsafe program")
     parser.add_argument("--shrink",
                         action="store_true",
-                        help="print the seed's safe program, cut down to what fails")
+                        help="print the first batch, cut down to what fails")
     options = parser.parse_args()
+    seeds = range(options.seed, options.seed + options.count)
+    first = safe_programs(seeds[:BATCH], options.jit)
     if options.show:
-        print(
-            safe_program(options.seed) if options.show ==
-            "safe" else unsafe_program(options.seed)[0])
+        print(first if options.show == "safe" else unsafe_program(options.seed)[0])
         return 0
     found = shutil.which(options.compiler)
     if not found:
         parser.error(f"cannot run {options.compiler}")
     compiler = os.path.abspath(found)
     if options.shrink:
-        return print_shrunk(compiler, options.seed)
-    return check_seeds(compiler, range(options.seed, options.seed + options.count))
+        return print_shrunk(compiler, first)
+    return check_seeds(compiler, seeds, options.jit, options.jobs)
 
 
 if __name__ == "__main__":

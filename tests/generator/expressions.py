@@ -8,9 +8,9 @@ import random
 from dataclasses import replace
 from typing import Callable, Optional, Sequence
 
-from model import (BOOL, FLOAT, INT, STRING, UNIT, Array, Code, Data, Definition, Function, Scalar,
-                   Scope, Type, Variable, fill, holds_functions, is_comparable, is_inert, list_of,
-                   ref_of, simplest)
+from model import (BOOL, FLOAT, INT, STRING, UNIT, Array, Code, Data, Definition, Features,
+                   Function, Scalar, Scope, Type, Variable, fill, holds_functions, is_comparable,
+                   is_inert, list_of, ref_of, simplest)
 from operations import COPIES, IMPURE_PASSAGES, OPERATIONS, PASSAGES
 from universe import Universe
 
@@ -25,9 +25,10 @@ CLOSURE_CALLS = 4
 class Generator:
     """Makes the expressions of plain OCaml."""
 
-    def __init__(self, rng: random.Random, universe: Universe) -> None:
+    def __init__(self, rng: random.Random, universe: Universe, features: Features) -> None:
         self.rng = rng
         self.universe = universe
+        self.features = features
         self.definitions: list[Definition] = []
         self.cost = 0
         self.numbers = itertools.count()
@@ -117,6 +118,12 @@ class Generator:
         return Code(kind, f"[| {'; '.join('$' * length)} |]", elements)
 
     def closure(self, kind: Function, scope: Scope) -> Code:
+        function = self.function(kind, scope)
+        if self.features.jit and scope.effects and self.chance(0.5):
+            return Code(kind, "(specialise $)", [function])
+        return function
+
+    def function(self, kind: Function, scope: Scope) -> Code:
         parameters = [self.fresh(parameter) for parameter in kind.parameters]
         inner = (scope.sealed() if kind.pure else scope).repeated(CLOSURE_CALLS)
         # A function that returns a function has the same type, but another arity.
@@ -256,8 +263,8 @@ class Generator:
             return None
         value = self.expr(kind, scope.sealed())
         if self.chance(0.6):
-            passages = PASSAGES + IMPURE_PASSAGES * scope.effects + COPIES * (scope.effects and
-                                                                              is_comparable(kind))
+            copies = self.features.marshal and is_comparable(kind)
+            passages = PASSAGES + (IMPURE_PASSAGES + COPIES * copies) * scope.effects
             return Code(kind, f"({self.rng.choice(passages)} : {kind.name})", [value])
         step = self.closure(Function((kind, ), kind, False), scope.captured())
         return Code(kind, self.rng.choice(["(apply $ $)", "(twice $ $)"]), [step, value])
@@ -318,7 +325,7 @@ class Generator:
 
     def suspend(self, kind: Type, scope: Scope) -> Optional[Code]:
         """Keeps a value alive in a suspended fiber while its handler runs."""
-        if kind.unboxed or not scope.effects:
+        if kind.unboxed or not scope.effects or not self.features.effects:
             return None
         kept, number = self.fresh(self.universe.any()), self.fresh(INT)
         inner = scope.captured()

@@ -144,6 +144,16 @@ class Code:
 
 
 @dataclass(frozen=True)
+class Features:
+    """One use of any of these changes how a whole executable is compiled, so many go without."""
+    threads: bool
+    effects: bool
+    marshal: bool
+    formats: bool
+    jit: bool
+
+
+@dataclass(frozen=True)
 class Variable:
     name: str
     kind: Type

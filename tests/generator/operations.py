@@ -9,6 +9,7 @@ PRELUDE = [
     "let int64_bits x = mix (Int64.to_int (Int64.shift_right x 32)) (Int64.to_int x)",
     "let float_bits (x : float) = if x <> x then 7 else int64_bits (Int64.bits_of_float x)",
     "let whole x = if Float.abs x < 1e15 then int_of_float x else 0",
+    "let not_nan (x : float) = if x <> x then 0.25 else x",
     "let clip s = if String.length s > 40 then String.sub s 20 20 else s",
     "let index i a = (i land max_int) mod Array.length a",
     "let rec take n l = match l with x :: r when n > 0 -> x :: take (n - 1) r | _ -> []",
@@ -30,6 +31,13 @@ PRELUDE = [
     "let via_module (type a) (x : a) =\n"
     "  let m = (module struct type t = a let held = x end : Holder with type t = a) in\n"
     "  let (module M) = Sys.opaque_identity m in M.held",
+]
+
+# Only a few calls specialise, since each runs LLVM.
+JIT_PRELUDE = [
+    "let requests = ref 0",
+    "let specialise f =\n"
+    "  incr requests; if !requests land 255 < 3 then Jtrt.this_is_the_right_time f else f",
 ]
 
 # Detours that give back the value that they get. A forked branch may take only the first kind.
@@ -66,7 +74,7 @@ OPERATIONS: dict[Type, list[Operation]] = {
     INT: [
         *infix("+ + - * land lor lxor", INT),
         *calls("", "min max mix", INT, INT),
-        *calls("", "abs succ ~-", INT),
+        *calls("", "abs succ Int.neg", INT),
         *calls("", "whole", FLOAT),
         ("($ / ($ lor 1))", (INT, INT)),
         ("($ mod ($ lor 1))", (INT, INT)),
@@ -91,7 +99,7 @@ OPERATIONS: dict[Type, list[Operation]] = {
     ],
     FLOAT: [
         *infix("+. +. -. *. /.", FLOAT),
-        *calls("", "sqrt abs_float floor ~-.", FLOAT),
+        *calls("", "sqrt abs_float floor Float.neg", FLOAT),
         *calls("", "min max", FLOAT, FLOAT),
         *calls("", "float_of_int", INT),
         *calls("Int64.", "to_float", INT64),

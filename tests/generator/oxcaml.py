@@ -3,15 +3,17 @@ import random
 import re
 from typing import Optional
 
-from expressions import LOOP_TRIPS, Generator
-from model import (BOOL, INT, UNIT, Code, Data, Definition, Function, Scope, Type, Variable,
-                   holds_functions, is_inert)
+from expressions import LOOP_TRIPS
+from model import (BOOL, INT, UNIT, Code, Data, Definition, Features, Function, Scope, Type,
+                   Variable, holds_functions, is_inert)
 from operations import GLOBALIZERS
+from traversals import TraversalGenerator
 from universe import Universe
 
 STAND_INS = """\
 module Float_u = struct include Float let of_float x = x let to_float x = x end
 module Int64_u = struct include Int64 let of_int64 x = x let to_int64 x = x end
+module Jtrt = struct let this_is_the_right_time f = f end
 module Toy = struct let fork_join2 f g = let a = f () in let b = g () in (a, b) end
 """
 
@@ -31,11 +33,11 @@ def erase(program: str) -> str:
     return STAND_INS + program
 
 
-class OxGenerator(Generator):
+class OxGenerator(TraversalGenerator):
     """Local values are made by `local`, and never reach the rules that need global ones."""
 
-    def __init__(self, rng: random.Random, universe: Universe) -> None:
-        super().__init__(rng, universe)
+    def __init__(self, rng: random.Random, universe: Universe, features: Features) -> None:
+        super().__init__(rng, universe, features)
         shared = [self.let_local, self.use_local, self.use_local, self.let_mutable]
         self.rules += [
             *shared, self.let_local, self.use_local, self.local_closure, self.fork,
@@ -108,7 +110,7 @@ class OxGenerator(Generator):
 
     def local_closure(self, kind: Type, scope: Scope) -> Code:
         function = Function((self.universe.any(), ), kind, False)
-        closure = self.closure(function, scope.captured(keeps_locals=True))
+        closure = self.function(function, scope.captured(keeps_locals=True))
         argument = self.expr(function.parameters[0], scope)
         template = f"(let f = stack_ {closure.template} in let r = f $ in r)"
         return Code(kind, template, [*closure.parts, argument])
@@ -136,13 +138,14 @@ class OxGenerator(Generator):
 
     def fork(self, kind: Type, scope: Scope) -> Optional[Code]:
         left, right = self.fresh(self.universe.data()), self.fresh(self.universe.data())
-        if not is_inert(left.kind) or not is_inert(right.kind):
+        if not self.features.threads or not is_inert(left.kind) or not is_inert(right.kind):
             return None
         parts = [self.expr(left.kind, scope.forked()), self.expr(right.kind, scope.forked())]
         second = "$"
         if scope.effects and self.chance(0.2):
             second = "let x = $ in if $ land 3 = 0 then raise (Small 5) else x"
             parts.append(self.expr(INT, scope.forked()))
-        template = (f"(let ({left.name}, {right.name}) = Toy.fork_join2\n(fun () -> $)\n"
+        results = ", ".join(f"({v.name} : {v.kind.name})" for v in (left, right))
+        template = (f"(let ({results}) = Toy.fork_join2\n(fun () -> $)\n"
                     f"(fun () -> {second}) in\n$)")
         return Code(kind, template, [*parts, self.expr(kind, scope.bind(left, right))])

@@ -1,10 +1,12 @@
 """Whole programs: safe ones that print digests of their values, and unsafe ones."""
 import random
+from dataclasses import replace
 
 from expressions import Generator
-from model import INT, UNIT, Code, Data, Definition, Scope, Variable, fill
-from operations import PRELUDE
+from model import INT, UNIT, Code, Data, Definition, Features, Scope, Variable, fill, ref_of
+from operations import JIT_PRELUDE, PRELUDE
 from oxcaml import OxGenerator
+from traversals import TraversalGenerator
 from universe import Universe
 
 INLINING = ["", "", "[@inline never]", "[@inline never]", "[@inline]"]
@@ -20,7 +22,10 @@ def define_function(generator: Generator, scope: Scope) -> Code:
     kind = generator.universe.new_function()
     oxcaml = isinstance(generator, OxGenerator)
     takes_locals = oxcaml and generator.chance(0.4)
-    returns_local = oxcaml and kind.pure and isinstance(kind.result, Data) and generator.chance(0.6)
+    blocks = [other for other in generator.universe.types if isinstance(other, Data)]
+    returns_local = oxcaml and kind.pure and bool(blocks) and generator.chance(0.5)
+    if returns_local:
+        kind = replace(kind, result=rng.choice(blocks))
     parameters = [generator.fresh(parameter, takes_locals) for parameter in kind.parameters]
     # A pure function sees no top-level closure, so that a forked branch may call it.
     inner = (scope.forked() if kind.pure else scope).bind(*parameters)
@@ -59,29 +64,40 @@ def guarded(statement: Code, rounds: int = 1) -> Code:
     return Code(None, template, [statement])
 
 
-def safe_program(seed: int) -> Code:
+def safe_program(seed: int, features: Features) -> Code:
     """One program in three is plain OCaml."""
     rng = random.Random(seed)
     universe = Universe(rng, oxcaml=seed % 3 != 0)
-    generator = (OxGenerator if universe.oxcaml else Generator)(rng, universe)
-    items = [Code(None, text) for text in PRELUDE + universe.definitions()]
-    scope = Scope(depth=rng.randint(3, 5))
-    for _ in range(rng.randint(1, 4)):
-        variable = generator.fresh(universe.data())
+    generator = (OxGenerator if universe.oxcaml else TraversalGenerator)(rng, universe, features)
+    global_kinds = [universe.data() for _ in range(rng.randint(0, 1))]
+    global_kinds.append(universe.add(ref_of(universe.data())))
+    prelude = PRELUDE + JIT_PRELUDE * features.jit
+    items = [Code(None, text) for text in prelude + universe.definitions()]
+    scope = Scope(depth=rng.choice([2, 3, 3, 4]))
+    for variable in map(generator.fresh, global_kinds):
         value = generator.expr(variable.kind, scope.sealed().deeper().deeper())
         items.append(Code(None, f"let {variable.name} : {variable.kind.name} = $", [value]))
         scope = scope.bind(variable)
-    for _ in range(rng.randint(3, 7)):
+    for _ in range(rng.randint(1, 2)):
         items.append(define_function(generator, scope))
-        items += [
-            exercise(generator, generator.definitions[-1], scope) for _ in range(rng.randint(1, 2))
-        ]
-    items.append(guarded(generator.expr(UNIT, scope)))
+        items.append(exercise(generator, generator.definitions[-1], scope))
+    items.append(guarded(generator.expr(UNIT, scope.deeper())))
     items += [
         guarded(Code(UNIT, f"show ({universe.digester(v.kind)} 6 {v.name})"))
         for v in scope.variables
     ]
-    return Code(None, "$\n" * len(items), items)
+    return Code(None, f"module Program{seed} = struct\n" + "$\n" * len(items) + "end", items)
+
+
+def safe_programs(seeds: range, jit: bool) -> Code:
+    """Independent programs as the modules of one file, which share the cost of a build."""
+    rng = random.Random(seeds.start)
+    features = Features(threads=rng.random() < 0.5,
+                        effects=rng.random() < 0.4,
+                        marshal=rng.random() < 0.25,
+                        formats=rng.random() < 0.3,
+                        jit=jit)
+    return Code(None, "$\n" * len(seeds), [safe_program(seed, features) for seed in seeds])
 
 
 # An unsafe program passes a value `x` through a few harmless steps and then misuses it. Each step

@@ -36,12 +36,18 @@ def shrink_parts(code: Code, fails: Callable[[], bool]) -> None:
         shrink_parts(code.parts[position], fails)
 
 
+def drop_parts(code: Code, fails: Callable[[], bool]) -> None:
+    for position in reversed(range(len(code.parts))):
+        if str(code.parts[position]):
+            try_replacing(code, position, [Code(None, "")], fails)
+
+
 def shrink(program: Code, fails: Callable[[], bool]) -> None:
-    """Changes `program` in place. `fails` tests it as it stands."""
+    """Changes `program`, a list of modules, in place. `fails` tests it as it stands."""
     length = None
     while length != len(str(program)):
         length = len(str(program))
-        for position in reversed(range(len(program.parts))):
-            if str(program.parts[position]):
-                try_replacing(program, position, [Code(None, "")], fails)
+        drop_parts(program, fails)
+        for module in program.parts:
+            drop_parts(module, fails)
         shrink_parts(program, fails)

@@ -28,16 +28,19 @@ class Universe:
         self.declarations: list[str] = []
         self.types: list[Type] = [INT, FLOAT, BOOL, INT64, INT32, STRING]
         makers = [
-            self.new_tuple, self.new_record, self.new_record, self.new_variant, self.new_container,
-            self.new_container, self.new_function
+            self.new_tuple, self.new_record, self.new_record, self.new_variant, self.new_variant,
+            self.new_container, self.new_container, self.new_function
         ]
         if oxcaml:
             self.types += [FLOAT_U, INT64_U]
             makers += [self.new_unboxed_tuple, self.new_unboxed_record]
-        for _ in range(rng.randint(5, 11)):
-            kind = rng.choice(makers)()
-            if kind not in self.types:
-                self.types.append(kind)
+        for _ in range(rng.randint(3, 8)):
+            self.add(rng.choice(makers)())
+
+    def add(self, kind: Type) -> Type:
+        if kind not in self.types:
+            self.types.append(kind)
+        return kind
 
     def any(self) -> Type:
         return self.rng.choice([INT, FLOAT, *self.types])
