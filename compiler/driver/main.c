@@ -3,7 +3,7 @@
 #include "backend/backend.h"
 #include "driver/link.h"
 #include "lower/lower.h"
-#include "passes/explain_alloc.h"
+#include "passes/count_alloc.h"
 #include "passes/pipeline.h"
 #include "support/diag.h"
 #include "support/stopwatch.h"
@@ -55,7 +55,8 @@ static IrProgram *optimised_program(Driver *driver, const Project *project) {
     IrProgram *program = lower_program(&driver->comp, project, lowering);
     if (phase_failed(driver, "lower")) return NULL;
 
-    AllocSites *sites = options->explain_alloc ? explain_alloc_start(program) : NULL;
+    AllocSites *sites =
+        options->explain_alloc || options->count_alloc ? explain_alloc_start(program) : NULL;
     PassOptions passes = {
         .level = options->level,
         .unbox_across_calls = !options->boxed && !options->no_inference,
@@ -65,7 +66,9 @@ static IrProgram *optimised_program(Driver *driver, const Project *project) {
     PipelineDebug debug = {options->skip_pass, options->dump_ir, options->verify,
                            &driver->stopwatch, &driver->log};
     if (fail(driver, STATUS_INTERNAL_ERROR, pipeline_run(program, passes, &debug))) return NULL;
-    if (sites) explain_alloc_finish(sites, &passes, &driver->out);
+    if (sites) explain_alloc_finish(sites, &passes);
+    if (options->explain_alloc) explain_alloc_print(sites, &driver->out);
+    if (options->count_alloc) count_alloc_run(program, sites);
     return phase_failed(driver, "report") ? NULL : program;
 }
 

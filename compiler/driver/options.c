@@ -44,6 +44,8 @@ static const Option table[] = {
     {"-S", NULL, SETS_FLAG, FIELD(keep_assembly), 0, "also write the assembly, to FILE.s"},
     {"--explain-alloc", NULL, SETS_FLAG, FIELD(explain_alloc), 0,
      "list each allocation site, where it went and why"},
+    {"--count-alloc", NULL, SETS_FLAG, FIELD(count_alloc), 0,
+     "make the program list each site's bytes when it exits"},
     {"-g", NULL, SETS_FLAG, FIELD(debug_info), 0,
      "add lines for backtraces, debuggers and profilers"},
     {"-unsafe", NULL, SETS_FLAG, FIELD(unsafe), 0, "leave out bounds checks"},

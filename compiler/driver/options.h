@@ -17,6 +17,7 @@ typedef struct {
     WarningSettings warnings;
     int level;
     bool boxed, heap, no_inference, unsafe, keep_assembly, debug_info, explain_alloc;
+    bool count_alloc;
 
     // For those who work on the compiler.
     const char *dump_ir, *skip_pass, *dump_llvm;

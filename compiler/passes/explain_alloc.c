@@ -123,10 +123,9 @@ static void print_site(const Compilation *comp, const Site *site, Text *out) {
                 endings[site->ending], site->noun, site->bytes, site->why);
     if (site->blamed.source)
         text_printf(out, " (%s:%u:%u)", blamed.path, blamed.line, blamed.column + 1);
-    text_add_char(out, '\n');
 }
 
-void explain_alloc_finish(AllocSites *sites, const PassOptions *options, Text *out) {
+void explain_alloc_finish(AllocSites *sites, const PassOptions *options) {
     IrProgram *program = sites->program;
     Escapes escapes;
     escapes_find(&escapes, program);
@@ -137,5 +136,17 @@ void explain_alloc_finish(AllocSites *sites, const PassOptions *options, Text *o
                     record(sites, func, instr, &escapes, options);
     arena_free(&escapes.arena);
     if (sites->all.count) qsort(sites->all.items, sites->all.count, sizeof(Site *), compare_sites);
-    FOR_EACH (site, sites->all) print_site(program->comp, site, out);
+}
+
+void explain_alloc_print(const AllocSites *sites, Text *out) {
+    FOR_EACH (site, sites->all) {
+        print_site(sites->program->comp, site, out);
+        text_add_char(out, '\n');
+    }
+}
+
+const char *explain_alloc_describe(AllocSites *sites, const IrInstr *alloc) {
+    Text line = {.arena = sites->program->arena};
+    print_site(sites->program->comp, site_of(sites, alloc), &line);
+    return text_string(&line);
 }

@@ -1,5 +1,6 @@
 compiler_sources += files(
-  'call_graph.c', 'closure_entries.c', 'copy_loop.c', 'derive_comparisons.c', 'escape.c',
+  'call_graph.c', 'closure_entries.c', 'copy_loop.c', 'count_alloc.c',
+  'derive_comparisons.c', 'escape.c',
   'expand.c', 'explain_alloc.c', 'families.c', 'family_facts.c', 'faults.c', 'flatten.c',
   'flow.c', 'hoist_checks.c', 'idle_handlers.c', 'idle_regions.c', 'infer_regions.c',
   'inline_policy.c', 'keep_alive.c', 'pack_arguments.c', 'pipeline.c', 'promote_cells.c', 'prune.c',

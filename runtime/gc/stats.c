@@ -16,16 +16,25 @@ static uint64_t open_region_bytes(const Thread *thread, const OxrtThread *abi) {
     return bytes;
 }
 
+static uint64_t young_bytes(const Thread *thread) {
+    const NurseryShare *nursery = &thread->nursery;
+    bool is_filling = thread->abi && nursery->current;
+    return nursery->retired_bytes +
+           (is_filling ? thread->abi->heap_next - nursery->current->start : 0);
+}
+
+uint64_t oxrt_stats_own_heap_bytes(void) {
+    return young_bytes(oxrt_self) + oxrt_self->old_bytes;
+}
+
 static Allocated sum_threads(void) {
     Allocated sum = {0};
     FOR_EACH_THREAD (thread) {
-        sum.young_bytes += thread->nursery.retired_bytes;
+        sum.young_bytes += young_bytes(thread);
         sum.old_bytes += thread->old_bytes;
         sum.region_bytes += thread->ended_region_bytes;
         const OxrtThread *abi = thread->abi;
         if (!abi) continue;
-        if (thread->nursery.current)
-            sum.young_bytes += abi->heap_next - thread->nursery.current->start;
         sum.region_bytes += abi->region_released + open_region_bytes(thread, abi);
     }
     return sum;

@@ -11,5 +11,8 @@ typedef struct {
 // A running caller stops the world to count, so the sums are exact.
 Allocated oxrt_stats_allocated(void);
 
+// What the calling thread has allocated on the heap so far.
+uint64_t oxrt_stats_own_heap_bytes(void);
+
 // Writes the file that OXRT_STATS names.
 void oxrt_stats_write(void);

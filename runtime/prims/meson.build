@@ -16,6 +16,7 @@ runtime_sources += files(
   'marshal_read.c',
   'marshal_write.c',
   'signals.c',
+  'sites.c',
   'strings.c',
   'system.c',
   'text.c',
