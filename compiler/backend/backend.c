@@ -1,103 +1,122 @@
-// Builds the LLVM module, optimises it and writes it out.
+// Compiles the partitions side by side, the largest first, or takes them from an earlier build.
 
-#include "backend/emitter.h"
+#include "backend/llvm_module.h"
 #include "support/text.h"
+#include "support/workers.h"
 #include <llvm-c/Analysis.h>
-#include <llvm-c/Target.h>
-#include <llvm-c/TargetMachine.h>
-#include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/blake3.h>
+#include <stdatomic.h>
 
-static const char triple[] = "x86_64-pc-linux-gnu";
+// One partition's work. Only the thread that takes it writes here.
+typedef struct {
+    const Partition *partition;
+    CodeFile *file;
+    LLVMMemoryBufferRef output; // NULL if the file was taken over, or there is a problem.
+    char *problem;
+} Job;
 
-// LLVM's -O3 without what our own passes have done, such as inlining, or what OCaml never needs.
-static const char llvm_passes[] =
-    "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,jump-threading,"
-    "correlated-propagation,simplifycfg,reassociate,"
-    "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm,simple-loop-unswitch),"
-    "simplifycfg,loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),gvn,sccp,bdce,"
-    "instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,dse,loop-mssa(licm),"
-    "adce,simplifycfg,loop(loop-rotate),loop-vectorize,instcombine<no-verify-fixpoint>,"
-    "simplifycfg<switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>,"
-    "loop-unroll<O3>,instcombine<no-verify-fixpoint>,loop-sink,div-rem-pairs,simplifycfg)";
+typedef struct {
+    const CodePlan *plan;
+    const BackendOptions *options;
+    bool makes_keys;
+    Map earlier; // From a key to its CodeFile.
+    Job *jobs;
+    atomic_uint taken;
+} Generation;
 
-// Copies a message that LLVM allocated.
-static const char *adopt(Arena *arena, char *message) {
-    const char *copy = arena_printf(arena, "%s", message ? message : "");
-    LLVMDisposeMessage(message);
-    return copy;
+static void make_key(LLVMModuleRef module, const BackendOptions *options, char *key) {
+    const char *cpu = options->cpu ? options->cpu : "";
+    uint8_t settings[] = {options->level, options->assembly, options->position_independent};
+    LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(module);
+    llvm_blake3_hasher hasher;
+    llvm_blake3_hasher_init(&hasher);
+    llvm_blake3_hasher_update(&hasher, settings, sizeof settings);
+    llvm_blake3_hasher_update(&hasher, cpu, strlen(cpu) + 1);
+    llvm_blake3_hasher_update(&hasher, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+    llvm_blake3_hasher_finalize(&hasher, (uint8_t *)key, CODE_KEY_BYTES);
+    LLVMDisposeMemoryBuffer(bitcode);
 }
 
-static LLVMTargetMachineRef create_machine(Arena *arena, const BackendOptions *options) {
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86Target();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86AsmPrinter();
-    LLVMInitializeX86AsmParser();
-    const char *cpu = options->cpu ? options->cpu : adopt(arena, LLVMGetHostCPUName());
-    const char *features = options->cpu ? "" : adopt(arena, LLVMGetHostCPUFeatures());
-    LLVMCodeGenOptLevel level = options->level ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone;
-    return LLVMCreateTargetMachine(LLVMGetTargetFromName("x86-64"), triple, cpu, features, level,
-                                   LLVMRelocStatic, LLVMCodeModelSmall);
+static bool take_over(const Generation *generation, LLVMModuleRef module, CodeFile *file) {
+    if (!generation->makes_keys) return false;
+    make_key(module, generation->options, file->key);
+    const CodeFile *same = map_get_bytes(&generation->earlier, (Slice){file->key, CODE_KEY_BYTES});
+    if (same) file->bytes = same->bytes;
+    return same;
 }
 
-static void build_module(Emitter *e, LLVMTargetMachineRef machine) {
-    LLVMContextSetDiscardValueNames(e->context, true);
-    LLVMSetTarget(e->module, triple);
-    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
-    LLVMSetModuleDataLayout(e->module, layout);
-    LLVMDisposeTargetData(layout);
-    e->i64 = LLVMInt64TypeInContext(e->context);
-    e->f64 = LLVMDoubleTypeInContext(e->context);
-    e->pointer = LLVMPointerTypeInContext(e->context, 0);
-    e->prototypes = prototypes_of(e->program);
-    e->functions = NEW_ARRAY(&e->arena, LLVMValueRef, e->program->func_count);
-    e->statics = NEW_ARRAY(&e->arena, LLVMValueRef, e->program->static_count);
-    emitter_define_memory_classes(e);
-    lines_start(e);
-    emit_declare_functions(e);
-    emit_program_data(e);
-    FOR_EACH (func, e->program->funcs) emit_func(e, func);
-    lines_finish(e);
-}
-
-static void optimise(const Emitter *e, LLVMTargetMachineRef machine) {
-    if (!e->options->level) return;
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMPassBuilderOptionsSetLoopVectorization(options, true);
-    LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
-    LLVMErrorRef error = LLVMRunPasses(e->module, llvm_passes, machine, options);
-    assert(!error);
-    LLVMDisposePassBuilderOptions(options);
-}
-
-static const char *compile(Emitter *e, LLVMTargetMachineRef machine, const char *path) {
-    const BackendOptions *options = e->options;
-    char *message = NULL;
-    build_module(e, machine);
-    if (options->verify && LLVMVerifyModule(e->module, LLVMReturnStatusAction, &message))
-        return adopt(e->program->arena, message);
-    LLVMDisposeMessage(message);
-    stopwatch_lap(options->stopwatch, "llvm-build");
-    optimise(e, machine);
-    stopwatch_lap(options->stopwatch, "llvm-optimise");
+static void compile(const BackendOptions *options, LLVMModuleRef module,
+                    LLVMTargetMachineRef machine, Job *job) {
+    if (options->verify && LLVMVerifyModule(module, LLVMReturnStatusAction, &job->problem)) return;
+    LLVMDisposeMessage(job->problem);
+    job->problem = NULL;
+    if (options->level) llvm_module_optimise(module, machine);
+    const char *dump = options->llvm_ir_path;
+    if (dump && LLVMPrintModuleToFile(module, dump, &job->problem)) return;
     LLVMCodeGenFileType type = options->assembly ? LLVMAssemblyFile : LLVMObjectFile;
-    bool failed = (options->llvm_ir_path &&
-                   LLVMPrintModuleToFile(e->module, options->llvm_ir_path, &message)) ||
-                  LLVMTargetMachineEmitToFile(machine, e->module, path, type, &message);
-    stopwatch_lap(options->stopwatch, "llvm-generate");
-    return failed ? adopt(e->program->arena, message) : NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, type, &job->problem, &job->output))
+        return;
+    job->file->bytes = (Slice){LLVMGetBufferStart(job->output), LLVMGetBufferSize(job->output)};
 }
 
-const char *backend_emit(IrProgram *program, const BackendOptions *options, const char *path) {
-    Emitter e = {.program = program, .options = options, .context = LLVMContextCreate()};
-    e.module = LLVMModuleCreateWithNameInContext("program", e.context);
-    e.builder = LLVMCreateBuilderInContext(e.context);
-    LLVMTargetMachineRef machine = create_machine(&e.arena, options);
-    const char *problem = compile(&e, machine, path);
+// A context remembers what it has seen, so each job has its own. Otherwise the code could depend
+// on which thread made it.
+static void take_jobs(void *argument) {
+    Generation *generation = argument;
+    const BackendOptions *options = generation->options;
+    LLVMTargetMachineRef machine = llvm_machine_new(options);
+    for (uint32_t next; (next = generation->taken++) < generation->plan->partitions.count;) {
+        Job *job = &generation->jobs[next];
+        LLVMContextRef context = LLVMContextCreate();
+        LLVMModuleRef module =
+            llvm_module_build(generation->plan, job->partition, options, context, machine);
+        if (!take_over(generation, module, job->file)) compile(options, module, machine, job);
+        LLVMDisposeModule(module);
+        LLVMContextDispose(context);
+    }
     LLVMDisposeTargetMachine(machine);
-    LLVMDisposeBuilder(e.builder);
-    LLVMDisposeModule(e.module);
-    LLVMContextDispose(e.context);
-    arena_free(&e.arena);
+}
+
+static int compare_sizes(const void *a, const void *b) {
+    uint32_t first = ((const Job *)a)->partition->size, second = ((const Job *)b)->partition->size;
+    return (first < second) - (first > second);
+}
+
+static Job *list_jobs(const CodePlan *plan, Code *code) {
+    code->files.count = plan->partitions.count;
+    code->files.items = NEW_ARRAY(&code->arena, CodeFile, code->files.count);
+    Job *jobs = NEW_ARRAY(plan->program->arena, Job, code->files.count);
+    FOR_INDEX (i, code->files)
+        jobs[i] = (Job){plan->partitions.items[i], .file = &code->files.items[i]};
+    qsort(jobs, code->files.count, sizeof(Job), compare_sizes);
+    return jobs;
+}
+
+static const char *collect(Arena *arena, const Job *jobs, Code *code) {
+    const char *problem = NULL;
+    FOR_INDEX (i, code->files) {
+        Slice *bytes = &jobs[i].file->bytes;
+        bytes->data = arena_copy(&code->arena, bytes->data, bytes->length);
+        code->generated_count += jobs[i].output != NULL;
+        if (jobs[i].problem && !problem) problem = arena_printf(arena, "%s", jobs[i].problem);
+        LLVMDisposeMessage(jobs[i].problem);
+        LLVMDisposeMemoryBuffer(jobs[i].output);
+    }
     return problem;
+}
+
+const char *backend_emit(IrProgram *program, const BackendOptions *options, const Code *earlier,
+                         Code *code) {
+    const CodePlan *plan = code_plan(program, options->assembly || options->llvm_ir_path);
+    Generation generation = {plan, options, earlier && !options->llvm_ir_path,
+                             .jobs = list_jobs(plan, code)};
+    for (uint32_t i = 0; earlier && i < earlier->files.count; i++) {
+        CodeFile *file = &earlier->files.items[i];
+        map_put_bytes(program->arena, &generation.earlier, (Slice){file->key, CODE_KEY_BYTES},
+                      file);
+    }
+    workers_run(MIN(options->jobs, plan->partitions.count), take_jobs, &generation);
+    return collect(program->arena, generation.jobs, code);
 }

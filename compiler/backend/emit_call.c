@@ -133,7 +133,9 @@ static void receive_results(Emitter *e, LLVMValueRef call, IrValues params, bool
         if (is_kind(LLVMTypeOf(registers[i]), LLVMVectorTypeKind))
             registers[i] = LLVMBuildExtractElement(e->builder, registers[i], emit_int(e, 0), "");
     }
-    receive(e, passing_results(ir_types_of(e->program, params), of_closure), params, registers);
+    IrTypes results = {0};
+    FOR_EACH (param, params) VEC_PUSH(&e->arena, &results, param->type);
+    receive(e, passing_results(results, of_closure), params, registers);
 }
 
 // The closure's own code if it takes exactly these words, and the runtime's adapter if not.
@@ -192,7 +194,7 @@ static void call_ocaml(Emitter *e, const IrExit *exit) {
     if (is_direct || !call->next) prototype = e->prototypes[(is_direct ? call->func : e->func)->id];
     LLVMTypeRef type = function_type(e, prototype, is_direct ? call->func->results : (IrTypes){0});
     LLVMValueRef code =
-        is_direct ? e->functions[call->func->id] : closure_code(e, exit->args, type);
+        is_direct ? emit_function(e, call->func) : closure_code(e, exit->args, type);
 
     LLVMValueRef registers[INTEGER_ARGUMENT_REGISTERS + FLOAT_ARGUMENT_REGISTERS];
     uint32_t count = prototype.integers + prototype.floats;

@@ -31,7 +31,7 @@ LLVMValueRef emit_leading_word(Emitter *e, const IrForm *form, uint32_t index) {
     case FORM_NATIVEINT: return runtime_data(e, "caml_nativeint_ops");
     case FORM_CLOSURE:
         return index == OXRT_CLOSURE_CODE
-                   ? LLVMConstPtrToInt(e->functions[form->func->id], e->i64)
+                   ? LLVMConstPtrToInt(emit_function(e, form->func), e->i64)
                    : emit_int(e, 2 * (ir_func_params(form->func)->count - 1) + 1);
     case FORM_BLOCK: break;
     }
@@ -64,13 +64,33 @@ static LLVMValueRef block_content(Emitter *e, const IrForm *form, IrValues field
     return LLVMConstArray2(e->i64, words, count + 1);
 }
 
-static LLVMValueRef storage_of(Emitter *e, const IrValue *value) {
-    if (e->statics[value->id]) return e->statics[value->id];
+static LLVMValueRef define_storage(Emitter *e, const IrValue *value, const char *name) {
     LLVMValueRef content = value->kind == IR_STRING ? string_content(e, value->string)
                            : value->kind == IR_STATIC
                                ? block_content(e, value->block.form, value->block.fields)
                                : emit_int(e, 1);
-    return e->statics[value->id] = add_global(e, NULL, content);
+    return add_global(e, name, content);
+}
+
+// LLVM moves a load ahead of its test only if it knows the size.
+static LLVMValueRef declare_storage(Emitter *e, const IrValue *value, const char *name) {
+    uint64_t words = value->kind == IR_STRING   ? value->string.length / sizeof(uint64_t) + 2
+                     : value->kind == IR_STATIC ? ir_form_words(value->block.form) + 1
+                                                : 1;
+    LLVMValueRef global = LLVMAddGlobal(e->module, LLVMArrayType2(e->i64, words), name);
+    LLVMSetAlignment(global, sizeof(uint64_t));
+    return global;
+}
+
+static LLVMValueRef storage_of(Emitter *e, const IrValue *value) {
+    LLVMValueRef storage = map_get(&e->symbols, value);
+    if (storage) return storage;
+    const DataPlan *data = &e->plan->data[value->id];
+    const char *name = e->plan->partitions.count > 1 ? data->name : NULL;
+    storage = (data->owner == e->partition ? define_storage : declare_storage)(e, value, name);
+    if (name) LLVMSetVisibility(storage, LLVMHiddenVisibility);
+    map_put(&e->arena, &e->symbols, value, storage);
+    return storage;
 }
 
 LLVMValueRef emit_value(Emitter *e, const IrValue *value) {
@@ -88,18 +108,19 @@ LLVMValueRef emit_value(Emitter *e, const IrValue *value) {
 }
 
 // Every word that holds the global's content: its own cell first, then fields of static blocks.
-static Words *slots_of(Emitter *e, const IrValue *global) {
-    Words *slots = map_get(&e->copies, global);
-    if (slots) return slots;
-    map_put(&e->arena, &e->copies, global, slots = NEW(&e->arena, Words));
+static void add_slots(Emitter *e, const IrValue *global, Words *slots) {
     VEC_PUSH(&e->arena, slots, storage_of(e, global));
-    return slots;
+    FOR_EACH (copy, e->plan->data[global->id].copies) {
+        uint32_t index = ir_field_offset(copy.block->block.form, copy.field) + 1;
+        VEC_PUSH(&e->arena, slots, word_address(e, storage_of(e, copy.block), index));
+    }
 }
 
 void emit_set_global(Emitter *e, const IrValue *global, LLVMValueRef content) {
-    const Words *slots = slots_of(e, global);
-    FOR_INDEX (i, *slots)
-        emit_store(e, content, slots->items[i], i ? MEMORY_ANY_BLOCK : MEMORY_GLOBAL);
+    Words slots = {0};
+    add_slots(e, global, &slots);
+    FOR_INDEX (i, slots)
+        emit_store(e, content, slots.items[i], i ? MEMORY_ANY_BLOCK : MEMORY_GLOBAL);
 }
 
 static bool may_point_to_heap(IrType type) {
@@ -109,24 +130,19 @@ static bool may_point_to_heap(IrType type) {
 static void define_program_closure(Emitter *e) {
     LLVMValueRef words[] = {
         emit_int(e, OXRT_CLOSURE_CAPTURES << OXRT_HEADER_SIZE_SHIFT | OXRT_TAG_CLOSURE),
-        LLVMConstPtrToInt(e->functions[e->program->main->id], e->i64), emit_int(e, 3)};
+        LLVMConstPtrToInt(emit_function(e, e->program->main), e->i64), emit_int(e, 3)};
     LLVMValueRef closure = add_global(e, NULL, LLVMConstArray2(e->i64, words, COUNT_OF(words)));
     LLVMAddAlias2(e->module, e->i64, 0, word_address(e, closure, 1), "oxrt_program");
 }
 
+void emit_partition_data(Emitter *e) {
+    FOR_EACH (value, e->partition->data) storage_of(e, value);
+}
+
 void emit_program_data(Emitter *e) {
-    FOR_EACH (value, e->program->data) {
-        for (uint32_t i = 0; value->kind == IR_STATIC && i < value->block.fields.count; i++) {
-            const IrValue *field = value->block.fields.items[i];
-            if (field->kind != IR_GLOBAL) continue;
-            uint32_t index = ir_field_offset(value->block.form, i) + 1;
-            VEC_PUSH(&e->arena, slots_of(e, field), word_address(e, storage_of(e, value), index));
-        }
-    }
     Words roots = {0};
     FOR_EACH (value, e->program->data)
-        if (value->kind == IR_GLOBAL && may_point_to_heap(value->type))
-            FOR_EACH (slot, *slots_of(e, value)) VEC_PUSH(&e->arena, &roots, slot);
+        if (value->kind == IR_GLOBAL && may_point_to_heap(value->type)) add_slots(e, value, &roots);
     VEC_PUSH(&e->arena, &roots, LLVMConstNull(e->pointer));
     add_global(e, "oxrt_static_roots", LLVMConstArray2(e->pointer, roots.items, roots.count));
     add_global(e, "oxrt_traces_raises", emit_int(e, e->program->traces_raises));

@@ -3,7 +3,6 @@
 #include "backend/emitter.h"
 #include "ir/cfg.h"
 #include "support/text.h"
-#include <ctype.h>
 
 // LLVM's time is quadratic in a function's size. Only machine-made code comes near this.
 enum { LARGEST_OPTIMISED = 20000 };
@@ -109,9 +108,22 @@ static void emit_block(Emitter *e, const IrBlock *block) {
     emit_exit(e, &block->exit);
 }
 
+static void mark_definition(Emitter *e) {
+    emit_attribute(e, e->function, "uwtable", 1);
+    // Only our own passes inline: keep_alive.c must see each function whole.
+    emit_attribute(e, e->function, "noinline", 0);
+    if (ir_func_size(e->func) > LARGEST_OPTIMISED) emit_attribute(e, e->function, "optnone", 0);
+    // LLVM cannot look inside a weak function, so it never drops, merges or folds a call to one.
+    if (e->func->inlining == INLINE_NEVER && !e->func->in_library)
+        LLVMSetLinkage(e->function, LLVMWeakAnyLinkage);
+    else if (e->plan->partitions.count == 1)
+        LLVMSetLinkage(e->function, LLVMInternalLinkage);
+}
+
 void emit_func(Emitter *e, const IrFunc *func) {
     e->func = func;
-    e->function = e->functions[func->id];
+    e->function = emit_function(e, func);
+    mark_definition(e);
     e->vars = NEW_ARRAY(&e->arena, LLVMValueRef, func->var_count);
     e->blocks = NEW_ARRAY(&e->arena, LLVMBasicBlockRef, func->blocks.count);
     lines_enter_function(e);
@@ -125,45 +137,14 @@ void emit_func(Emitter *e, const IrFunc *func) {
     FOR_EACH (block, func->blocks) emit_block(e, block);
 }
 
-// Assemblers and linkers give other characters a meaning, so those are written as `$` and a code.
-static Symbol plain_name(const Emitter *e, Symbol name) {
-    Text text = {.arena = e->program->arena};
-    for (const char *c = name->text; *c; c++)
-        text_printf(&text, isalnum((uint8_t)*c) || *c == '_' || *c == '.' ? "%c" : "$%02x",
-                    (uint8_t)*c);
-    return symbol_intern(e->program->comp, text_slice(&text));
-}
-
-// Copies of one function are told apart by a number. The plain name goes to the first.
-static const char *unique_name(Emitter *e, Map *counts, const IrFunc *func) {
-    Symbol name = plain_name(e, func->name);
-    uint32_t *count = map_get(counts, name);
-    if (!count) map_put(&e->arena, counts, name, count = NEW(&e->arena, uint32_t));
-    // A name without a dot could be that of a C function.
-    bool is_plain = !(*count)++ && strchr(name->text, '.');
-    return is_plain ? name->text : arena_printf(&e->arena, "%s.%u", name->text, *count - 1);
-}
-
-static void declare(Emitter *e, Map *counts, const IrFunc *func) {
-    LLVMValueRef function =
-        LLVMAddFunction(e->module, unique_name(e, counts, func), emit_function_type(e, func));
-    e->functions[func->id] = function;
+LLVMValueRef emit_function(Emitter *e, const IrFunc *func) {
+    LLVMValueRef function = map_get(&e->symbols, func);
+    if (function) return function;
+    function =
+        LLVMAddFunction(e->module, e->plan->func_names[func->id], emit_function_type(e, func));
+    map_put(&e->arena, &e->symbols, func, function);
+    LLVMSetVisibility(function, LLVMHiddenVisibility);
     LLVMSetFunctionCallConv(function, CONVENTION_OCAML);
     emit_attribute(e, function, "nounwind", 0);
-    emit_attribute(e, function, "uwtable", 1);
-    // Only our own passes inline: keep_alive.c must see each function whole.
-    emit_attribute(e, function, "noinline", 0);
-    if (ir_func_size(func) > LARGEST_OPTIMISED) emit_attribute(e, function, "optnone", 0);
-    // LLVM cannot look inside a weak function, so it never drops, merges or folds a call to one.
-    bool is_opaque = func->inlining == INLINE_NEVER && !func->in_library;
-    LLVMSetLinkage(function, is_opaque ? LLVMWeakAnyLinkage : LLVMInternalLinkage);
-    if (is_opaque) LLVMSetVisibility(function, LLVMHiddenVisibility);
-}
-
-void emit_declare_functions(Emitter *e) {
-    Map counts = {0};
-    FOR_EACH (func, e->program->funcs)
-        if (!func->is_closure_entry) declare(e, &counts, func);
-    FOR_EACH (func, e->program->funcs)
-        if (func->is_closure_entry) declare(e, &counts, func);
+    return function;
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "backend/backend.h"
-#include "backend/convention.h"
+#include "backend/partition.h"
 #include "ir/value.h"
 #include "oxrt/abi.h"
 #include <llvm-c/Core.h>
@@ -30,8 +30,10 @@ enum { FIELD_CLASS_COUNT = 8, MEMORY_CLASS_COUNT = MEMORY_FIELD + FIELD_CLASS_CO
 typedef struct LineTables LineTables;
 
 typedef struct {
-    IrProgram *program;
+    const IrProgram *program; // Other threads read it too, so nothing may use its arena.
     const BackendOptions *options;
+    const CodePlan *plan;
+    const Partition *partition;
     Arena arena;
     LLVMContextRef context;
     LLVMModuleRef module;
@@ -40,9 +42,7 @@ typedef struct {
     LLVMValueRef memory_tags[MEMORY_CLASS_COUNT];
     LineTables *lines; // NULL without line tables.
     const Prototype *prototypes;
-    LLVMValueRef *functions; // By id.
-    LLVMValueRef *statics;   // By id: the LLVM global that holds it.
-    Map copies;              // By global: the static fields that hold its content too.
+    Map symbols; // From a function or static data to its LLVM global.
 
     // Of the function being built.
     const IrFunc *func;
@@ -95,7 +95,8 @@ LLVMValueRef emit_value(Emitter *e, const IrValue *value);
 // Word `index` of a block with this form, where that belongs to the runtime and not to a field.
 LLVMValueRef emit_leading_word(Emitter *e, const IrForm *form, uint32_t index);
 void emit_set_global(Emitter *e, const IrValue *global, LLVMValueRef content);
-void emit_program_data(Emitter *e);
+void emit_partition_data(Emitter *e);
+void emit_program_data(Emitter *e); // What the runtime looks for.
 
 // emit_arithmetic.c
 LLVMValueRef emit_arithmetic(Emitter *e, const IrInstr *instr);
@@ -117,7 +118,7 @@ void emit_return(Emitter *e, IrValues results);
 void emit_call(Emitter *e, const IrExit *exit);
 
 // emit_func.c
-void emit_declare_functions(Emitter *e);
+LLVMValueRef emit_function(Emitter *e, const IrFunc *func); // Its address.
 void emit_func(Emitter *e, const IrFunc *func);
 
 // line_tables.c

@@ -1,6 +1,6 @@
 # Debian 12's meson predates LLVM 19, and does not look for this name by itself.
 llvm_config = find_program('llvm-config-19', 'llvm-config')
-llvm_components = ['x86codegen', 'x86asmparser', 'passes']
+llvm_components = ['x86codegen', 'x86asmparser', 'passes', 'bitwriter']
 
 # Loading the shared library would take a sixth of a small program's build time.
 llvm = declare_dependency(
@@ -10,4 +10,5 @@ llvm = declare_dependency(
 
 compiler_sources += files(
   'backend.c', 'convention.c', 'emit_alloc.c', 'emit_arithmetic.c', 'emit_call.c', 'emit_data.c',
-  'emit_func.c', 'emit_memory.c', 'line_tables.c', 'llvm_util.c')
+  'emit_func.c', 'emit_memory.c', 'line_tables.c', 'llvm_module.c', 'llvm_util.c',
+  'partition.c')

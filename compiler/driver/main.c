@@ -7,15 +7,10 @@
 #include "passes/pipeline.h"
 #include "support/diag.h"
 #include "support/stopwatch.h"
-#include <errno.h>
-#include <pthread.h>
+#include "support/workers.h"
 #include <stdio.h>
-#include <sys/mman.h>
 
 enum { STATUS_OK = 0, STATUS_ERROR = 2, STATUS_INTERNAL_ERROR = 3, MOST_ERRORS_SHOWN = 20 };
-
-// Every phase recurs over the program's nesting. Only the pages that are used cost memory.
-static const size_t stack_bytes = (size_t)1 << 30;
 
 typedef struct {
     Compilation comp;
@@ -72,29 +67,26 @@ static IrProgram *optimised_program(Driver *driver, const Project *project) {
     return phase_failed(driver, "report") ? NULL : program;
 }
 
-static void emit_and_link(Driver *driver, IrProgram *program, const char *code) {
-    const Options *options = &driver->options;
-    BackendOptions backend = {
-        options->level,         options->cpu,    options->debug_info || options->keep_assembly,
-        options->keep_assembly, options->verify, options->dump_llvm,
-        &driver->stopwatch};
-    if (fail(driver, STATUS_ERROR, backend_emit(program, &backend, code))) return;
-    fail(driver, STATUS_ERROR, link_program(&driver->comp.arena, options, code));
-    stopwatch_lap(&driver->stopwatch, "link");
-}
-
 static void build(Driver *driver, const Project *project) {
-    Arena *arena = &driver->comp.arena;
+    const Options *options = &driver->options;
+    if (fail(driver, STATUS_ERROR, link_check_output(&driver->comp.arena, options))) return;
     IrProgram *program = optimised_program(driver, project);
     if (!program) return;
-    if (driver->options.keep_assembly) {
-        emit_and_link(driver, program, arena_printf(arena, "%s.s", driver->options.output));
-        return;
-    }
-    // The object lives in memory, so there is nothing to clean up, however oxopt ends.
-    int object = memfd_create("program.o", 0);
-    if (!fail(driver, STATUS_ERROR, object < 0 ? strerror(errno) : NULL))
-        emit_and_link(driver, program, arena_printf(arena, "/proc/self/fd/%d", object));
+    BackendOptions backend = {.level = options->level,
+                              .cpu = options->cpu,
+                              .line_tables = options->debug_info || options->keep_assembly,
+                              .assembly = options->keep_assembly,
+                              .position_independent = options->complete_object,
+                              .verify = options->verify,
+                              .llvm_ir_path = options->dump_llvm,
+                              .jobs = options->jobs};
+    Code code = {0};
+    Arguments libraries = {0};
+    bool failed = fail(driver, STATUS_ERROR, backend_emit(program, &backend, NULL, &code));
+    stopwatch_lap(&driver->stopwatch, "llvm");
+    if (!failed) fail(driver, STATUS_ERROR, link_program(options, &code, libraries, &driver->log));
+    stopwatch_lap(&driver->stopwatch, "link");
+    arena_free(&code.arena);
 }
 
 static void compile(Driver *driver) {
@@ -111,7 +103,7 @@ static void compile(Driver *driver) {
     if (options->goal == GOAL_BUILD) build(driver, &project);
 }
 
-static void *pursue_goal(void *argument) {
+static void pursue_goal(void *argument) {
     Driver *driver = argument;
     Text *out = &driver->out;
     switch (driver->options.goal) {
@@ -122,25 +114,14 @@ static void *pursue_goal(void *argument) {
     case GOAL_CHECK:
     case GOAL_SIGNATURE: compile(driver); break;
     }
-    return NULL;
-}
-
-static void run_on_large_stack(Driver *driver) {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, stack_bytes);
-    int error = pthread_create(&thread, &attributes, pursue_goal, driver);
-    if (!fail(driver, STATUS_ERROR, error ? strerror(error) : NULL)) pthread_join(thread, NULL);
 }
 
 int main(int argc, char **argv) {
     Driver driver = {.out.arena = &driver.comp.arena, .log.arena = &driver.comp.arena};
     const char *problem = options_parse(&driver.comp.arena, argc, argv, &driver.options);
-    if (fail(&driver, STATUS_ERROR, problem))
-        text_add(&driver.log, "Try oxopt --help.\n");
-    else
-        run_on_large_stack(&driver);
+    if (fail(&driver, STATUS_ERROR, problem)) text_add(&driver.log, "Try oxopt --help.\n");
+    int error = problem ? 0 : workers_run_one(pursue_goal, &driver);
+    fail(&driver, STATUS_ERROR, error ? strerror(error) : NULL);
     (void)fputs(text_string(&driver.out), stdout);
     (void)fputs(text_string(&driver.log), stderr);
     arena_free(&driver.comp.arena);

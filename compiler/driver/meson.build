@@ -1,5 +1,6 @@
 liboxopt = static_library('oxopt', compiler_sources,
   include_directories: compiler_includes,
+  implicit_include_directories: false,
   dependencies: [llvm, math])
 
 # Programs are linked by the compiler that built their runtime, whatever the PATH holds later.
@@ -7,6 +8,7 @@ c_compiler = find_program(cc.cmd_array()[-1]).full_path()
 
 oxopt = executable('oxopt', 'link.c', 'main.c', 'options.c',
   include_directories: compiler_includes,
+  implicit_include_directories: false,
   c_args: '-DOXOPT_C_COMPILER="@0@"'.format(c_compiler),
   link_with: liboxopt,
   link_args: ['-no-pie', '-fuse-ld=gold', '-Wl,--gc-sections'],

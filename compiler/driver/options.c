@@ -1,4 +1,6 @@
 #include "driver/options.h"
+#include "backend/backend.h"
+#include "support/workers.h"
 #include <unistd.h>
 
 typedef enum {
@@ -9,7 +11,7 @@ typedef enum {
     ADDS_WORDS,  // Each of its words does, as the shell would split them for ocamlopt.
     CHOOSES,     // A bool says whether the argument is the second of two choices.
     WARNS,       // The argument changes which warnings are shown or, if `number` is 1, fatal.
-    IGNORED,
+    COUNTS,      // A uint32_t becomes the argument, which is at least 1.
 } Action;
 
 typedef struct {
@@ -38,6 +40,7 @@ static const Option table[] = {
     {"-O3", NULL, SETS_NUMBER, FIELD(level), 3, NULL},
     {"--cpu", "NAME", SETS_TEXT, FIELD(cpu), 0,
      "build for that CPU, such as x86-64-v3, not this one"},
+    {"-j", "N", COUNTS, FIELD(jobs), 0, "compile on N threads (default: one for each CPU)"},
     {"--check", NULL, SETS_NUMBER, FIELD(goal), GOAL_CHECK,
      "stop after checking types, modes and kinds"},
     {"-i", NULL, SETS_NUMBER, FIELD(goal), GOAL_SIGNATURE, "print the inferred signature"},
@@ -54,6 +57,7 @@ static const Option table[] = {
     {"-ccopt", "FLAGS", ADDS_WORDS, FIELD(c_flags), 0,
      "pass flags to the C compiler and the linker"},
     {"-cclib", "FLAGS", ADDS_WORDS, FIELD(link_flags), 0, "pass libraries to the linker"},
+    {"-cc", "COMMAND", ADDS_WORDS, FIELD(c_compiler), 0, "compile C and link with that compiler"},
     {"-where", NULL, SETS_NUMBER, FIELD(goal), GOAL_WHERE, "print the folder that holds caml/*.h"},
     {"--dump-ir", "PASS", SETS_TEXT, FIELD(dump_ir), 0,
      "print the IR after that pass, or after `lower`"},
@@ -65,7 +69,6 @@ static const Option table[] = {
     {"-version", NULL, SETS_NUMBER, FIELD(goal), GOAL_VERSION, NULL},
     {"--help", NULL, SETS_NUMBER, FIELD(goal), GOAL_HELP, "print this"},
     {"-help", NULL, SETS_NUMBER, FIELD(goal), GOAL_HELP, NULL},
-    {"-j", "N", IGNORED, 0, 0, NULL},
 };
 
 static bool is_long(const Option *option) {
@@ -109,6 +112,15 @@ static const char *choose(Arena *arena, const Option *option, const char *argume
     return arena_printf(arena, "%s takes %s, not '%s'", option->name, option->argument, argument);
 }
 
+static const char *read_count(Arena *arena, const Option *option, const char *argument,
+                              uint32_t *count) {
+    char *end;
+    long number = strtol(argument, &end, 10);
+    *count = MIN(number, MOST_WORKERS);
+    if (!*end && number >= 1) return NULL;
+    return arena_printf(arena, "%s takes a number from 1 up, not '%s'", option->name, argument);
+}
+
 static void add_words(Arena *arena, const char *argument, Arguments *list) {
     char *rest = arena_copy(arena, argument, strlen(argument) + 1);
     // A file whose path holds a space is one word.
@@ -131,24 +143,42 @@ static const char *apply(Arena *arena, const Option *option, const char *argumen
         if (warnings_configure(field, argument, option->number)) break;
         return arena_printf(arena, "%s takes a list such as +a-8, not '%s'", option->name,
                             argument);
-    case IGNORED: break;
+    case COUNTS: return read_count(arena, option, argument, field);
     }
     return NULL;
 }
 
+static bool ends_in(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, ending) == 0;
+}
+
+bool options_names_source(const char *path) {
+    return ends_in(path, ".ml") || ends_in(path, ".mli") || ends_in(path, ".c") ||
+           ends_in(path, ".h");
+}
+
 static const char *add_file(Arena *arena, const char *path, Options *options) {
-    const char *ending = strrchr(path, '.') ? strrchr(path, '.') : "";
-    if (strcmp(ending, ".ml") == 0 || strcmp(ending, ".mli") == 0)
+    if (ends_in(path, ".ml") || ends_in(path, ".mli"))
         VEC_PUSH(arena, &options->project.roots, path);
-    else if (strcmp(ending, ".c") == 0 || strcmp(ending, ".o") == 0 || strcmp(ending, ".a") == 0)
+    else if (ends_in(path, ".c") || ends_in(path, ".o") || ends_in(path, ".a") ||
+             ends_in(path, ".so"))
         VEC_PUSH(arena, &options->c_files, path);
     else
-        return arena_printf(arena, "%s is not a .ml, .mli, .c, .o or .a file", path);
+        return arena_printf(arena, "%s is not a .ml, .mli, .c, .o, .a or .so file", path);
+    return NULL;
+}
+
+static const char *check_names(Arena *arena, Options *options) {
+    if (options->cpu && strcmp(options->cpu, "native") == 0) options->cpu = NULL;
+    if (options->cpu && !backend_knows_cpu(options->cpu))
+        return arena_printf(
+            arena, "--cpu takes an x86-64 CPU such as x86-64-v3 or znver3, not '%s'", options->cpu);
     return NULL;
 }
 
 const char *options_parse(Arena *arena, int argc, char **argv, Options *options) {
-    *options = (Options){.output = "a.out", .level = 3};
+    *options = (Options){.output = "a.out", .level = 3, .jobs = workers_available()};
     for (int i = 1; i < argc; i++) {
         const char *word = argv[i], *argument = NULL;
         const Option *option = find_option(word, &argument);
@@ -159,7 +189,7 @@ const char *options_parse(Arena *arena, int argc, char **argv, Options *options)
                                      : add_file(arena, word, options);
         if (problem) return problem;
     }
-    return options->goal >= GOAL_HELP || options->project.roots.count
-               ? NULL
-               : "no OCaml source file was given";
+    if (options->goal >= GOAL_HELP) return NULL;
+    if (!options->project.roots.count) return "no OCaml source file was given";
+    return check_names(arena, options);
 }

@@ -13,9 +13,11 @@ typedef struct {
     Goal goal;
     ProjectOptions project;
     const char *output, *cpu;
-    Arguments c_files, c_flags, link_flags;
+    Arguments c_compiler, c_files, c_flags, link_flags;
     WarningSettings warnings;
     int level;
+    uint32_t jobs;
+    bool complete_object;
     bool boxed, heap, no_inference, unsafe, keep_assembly, debug_info, explain_alloc;
     bool count_alloc;
 
@@ -27,3 +29,5 @@ typedef struct {
 // Returns NULL, or what is wrong with the arguments.
 const char *options_parse(Arena *arena, int argc, char **argv, Options *options);
 void options_describe(Text *out);
+// Whether the path ends as that of an OCaml or C source does.
+bool options_names_source(const char *path);

@@ -28,6 +28,10 @@ static Key content_key(Slice bytes) {
     return (Key){bytes.data, (uint32_t)bytes.length, finish_hash(fnv)};
 }
 
+uint32_t map_hash_bytes(Slice bytes) {
+    return content_key(bytes).hash;
+}
+
 static bool same_key(Key a, Key b) {
     if (a.hash != b.hash || a.length != b.length) return false;
     if (a.length == BY_IDENTITY) return a.data == b.data;

@@ -15,6 +15,9 @@ typedef struct {
 void *map_get(const Map *map, const void *key);
 void map_put(Arena *arena, Map *map, const void *key, void *value);
 
+// The same in every run.
+uint32_t map_hash_bytes(Slice bytes);
+
 // Keys that are compared by content. The bytes must outlive the map.
 void *map_get_bytes(const Map *map, Slice key);
 void map_put_bytes(Arena *arena, Map *map, Slice key, void *value);

@@ -1,2 +1,2 @@
 compiler_sources += files('arena.c', 'diag.c', 'map.c', 'source.c', 'stopwatch.c',
-  'symbol.c', 'text.c')
+  'symbol.c', 'text.c', 'workers.c')

@@ -1,0 +1,95 @@
+#include "backend/llvm_module.h"
+#include "backend/emitter.h"
+#include <llvm-c/Target.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <pthread.h>
+
+static const char triple[] = "x86_64-pc-linux-gnu";
+
+// LLVM's -O3 without what our own passes have done, such as inlining, or what OCaml never needs.
+static const char llvm_passes[] =
+    "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,jump-threading,"
+    "correlated-propagation,simplifycfg,reassociate,"
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm,simple-loop-unswitch),"
+    "simplifycfg,loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),gvn,sccp,bdce,"
+    "instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,dse,loop-mssa(licm),"
+    "adce,simplifycfg,loop(loop-rotate),loop-vectorize,instcombine<no-verify-fixpoint>,"
+    "simplifycfg<switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>,"
+    "loop-unroll<O3>,instcombine<no-verify-fixpoint>,loop-sink,div-rem-pairs,simplifycfg)";
+
+static void register_target(void) {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86AsmParser();
+}
+
+// LLVM ends the process over a name that it does not know, and its C API has no way to ask first.
+// This is llvm::X86::parseArchX86, which gives 0 for such a name.
+int llvm_parse_cpu(const char *name, size_t length,
+                   bool only_64_bit) __asm__("_ZN4llvm3X8612parseArchX86ENS_9StringRefEb");
+
+bool backend_knows_cpu(const char *name) {
+    return llvm_parse_cpu(name, strlen(name), true) != 0;
+}
+
+LLVMTargetMachineRef llvm_machine_new(const BackendOptions *options) {
+    static pthread_once_t registration = PTHREAD_ONCE_INIT;
+    pthread_once(&registration, register_target);
+    char *host = LLVMGetHostCPUName(), *features = LLVMGetHostCPUFeatures();
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+        LLVMGetTargetFromName("x86-64"), triple, options->cpu ? options->cpu : host,
+        options->cpu ? "" : features,
+        options->level ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
+        options->position_independent ? LLVMRelocPIC : LLVMRelocStatic, LLVMCodeModelSmall);
+    LLVMDisposeMessage(host);
+    LLVMDisposeMessage(features);
+    return machine;
+}
+
+static LLVMModuleRef module_new(LLVMContextRef context, LLVMTargetMachineRef machine) {
+    LLVMContextSetDiscardValueNames(context, true);
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("program", context);
+    LLVMSetTarget(module, triple);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    LLVMSetModuleDataLayout(module, layout);
+    LLVMDisposeTargetData(layout);
+    return module;
+}
+
+LLVMModuleRef llvm_module_build(const CodePlan *plan, const Partition *partition,
+                                const BackendOptions *options, LLVMContextRef context,
+                                LLVMTargetMachineRef machine) {
+    Emitter e = {.program = plan->program,
+                 .options = options,
+                 .plan = plan,
+                 .partition = partition,
+                 .context = context,
+                 .module = module_new(context, machine),
+                 .builder = LLVMCreateBuilderInContext(context),
+                 .i64 = LLVMInt64TypeInContext(context),
+                 .f64 = LLVMDoubleTypeInContext(context),
+                 .pointer = LLVMPointerTypeInContext(context, 0),
+                 .prototypes = plan->prototypes};
+    emitter_define_memory_classes(&e);
+    lines_start(&e);
+    // Code is laid out in the order of declaration.
+    FOR_EACH (func, partition->funcs) emit_function(&e, func);
+    emit_partition_data(&e);
+    if (partition->has_main) emit_program_data(&e);
+    FOR_EACH (func, partition->funcs) emit_func(&e, func);
+    lines_finish(&e);
+    LLVMDisposeBuilder(e.builder);
+    arena_free(&e.arena);
+    return e.module;
+}
+
+void llvm_module_optimise(LLVMModuleRef module, LLVMTargetMachineRef machine) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopVectorization(options, true);
+    LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
+    LLVMErrorRef error = LLVMRunPasses(module, llvm_passes, machine, options);
+    assert(!error);
+    LLVMDisposePassBuilderOptions(options);
+}

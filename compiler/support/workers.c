@@ -1,0 +1,54 @@
+#include "support/workers.h"
+#include <pthread.h>
+#include <sched.h>
+#include <sys/resource.h>
+
+typedef struct {
+    Work *work;
+    void *context;
+} Assignment;
+
+uint32_t workers_available(void) {
+    cpu_set_t cpus;
+    if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return 1;
+    return MIN(CPU_COUNT(&cpus), MOST_WORKERS);
+}
+
+// Where address space is limited, most of it is left for data.
+static size_t stack_bytes(uint32_t thread_count) {
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    return MIN((size_t)1 << 30, limit.rlim_cur / 8 / thread_count);
+}
+
+static void *carry_out(void *argument) {
+    const Assignment *assignment = argument;
+    assignment->work(assignment->context);
+    return NULL;
+}
+
+static int start(pthread_t *thread, uint32_t thread_count, Assignment *assignment) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_bytes(thread_count));
+    int error = pthread_create(thread, &attributes, carry_out, assignment);
+    pthread_attr_destroy(&attributes);
+    return error;
+}
+
+int workers_run_one(Work *work, void *context) {
+    Assignment assignment = {work, context};
+    pthread_t thread;
+    int error = start(&thread, 1, &assignment);
+    return error ? error : pthread_join(thread, NULL);
+}
+
+void workers_run(uint32_t count, Work *work, void *context) {
+    Assignment assignment = {work, context};
+    pthread_t helpers[MOST_WORKERS];
+    uint32_t started = 0;
+    count = MIN(count, MOST_WORKERS);
+    while (started + 1 < count && start(&helpers[started], count - 1, &assignment) == 0) started++;
+    work(context);
+    while (started) pthread_join(helpers[--started], NULL);
+}
