@@ -119,6 +119,9 @@ let set control =
 let finalise action block = register action block ~takes_block:true
 let finalise_last (action : unit -> unit) block = register action block ~takes_block:false
 
+let eventlog_pause () = ()
+let eventlog_resume () = ()
+
 type alarm = bool Atomic.t
 
 (* Each major collection frees a block that nothing points at, whose finaliser makes the next. *)

@@ -32,6 +32,11 @@ val finalise : ('a -> unit) -> 'a -> unit @@ nonportable
 val finalise_last : (unit -> unit) -> 'a -> unit @@ nonportable
 val finalise_release : unit -> unit
 
+(** OCaml has deprecated these two, and they do nothing there either. *)
+val eventlog_pause : unit -> unit
+
+val eventlog_resume : unit -> unit
+
 type alarm
 
 val create_alarm : (unit -> unit) -> alarm @@ nonportable

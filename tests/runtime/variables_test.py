@@ -30,6 +30,22 @@ let rec depth n = if n = 0 then 0 else Sys.opaque_identity (depth (n - 1)) + 1
 let () = print_int (depth (int_of_string Sys.argv.(1)))
 """
 
+FAILURES = """exception Diverged of int
+let[@inline never] step n = if n > 0 then raise (Diverged n) else n
+let[@inline never] pass n = try 1 + step n with Not_found -> 0
+let size = int_of_string Sys.argv.(1)
+let () = try ignore (1 + step size) with _ -> Printexc.print_backtrace stdout
+let () = try if size > 0 then raise Exit with _ -> Printexc.print_backtrace stdout
+let () = print_int (pass size)
+"""
+
+# Replaces the cells of a table again and again, so that the old space fills with dead ones.
+TURNOVER = """
+let table = Array.make 1_000_000 []
+let () = for i = 1 to int_of_string Sys.argv.(1) do table.(i mod 1_000_000) <- [ i ] done
+let () = print_int (List.length table.(0))
+"""
+
 
 class VariablesTest(unittest.TestCase):
     def setUp(self) -> None:
@@ -81,6 +97,30 @@ class VariablesTest(unittest.TestCase):
         result = self.launch(1_000_000, OCAMLRUNPARAM="l=10k")
         self.assertEqual(result.returncode, 2)
         self.assertRegex(result.stderr, "Stack.overflow")
+
+    def test_less_space_overhead_means_more_major_collections(self) -> None:
+        self.build(TURNOVER)
+        tight, loose = (self.stats(10_000_000, OCAMLRUNPARAM=f"s=256k,o={percent}")
+                        for percent in (40, 400))
+        self.assertGreater(tight["major_collections"], 2 * loose["major_collections"])
+
+    def test_backtraces_have_names_and_lines(self) -> None:
+        def place(function: str, line: int) -> str:
+            return f'{function} in file "main.ml", line {line}'
+
+        raised = f"Raised at {place('Main.step', 2)}"
+        for level in ("-O0", "-O3"):
+            self.build(FAILURES, "-g", level)
+            result = self.launch(1, OCAMLRUNPARAM="b")
+            self.assertEqual(result.stdout.splitlines(), [
+                raised, f"Called from {place('Program.toplevel', 5)}",
+                f"Raised at {place('Program.toplevel', 6)}"])
+            self.assertEqual(result.stderr.splitlines(), [
+                "Fatal error: exception Main.Diverged(1)", raised,
+                f"Called from {place('Main.pass', 3)}", f"Re-raised at {place('Main.pass', 3)}",
+                f"Called from {place('Program.toplevel', 7)}"])
+            result = self.launch(1, OCAMLRUNPARAM="")
+            self.assertEqual((result.stdout, result.stderr.count("\n")), ("", 1))
 
     def test_bad_settings_are_named(self) -> None:
         self.build(RECURSION)
