@@ -68,11 +68,9 @@ class Program:
         files = sorted(path.iterdir()) if path.is_dir() else [path]
         self.sources = {file.name: read(file) for file in files if file.suffix in SOURCE_SUFFIXES}
 
-    def rejection(self) -> Rejection | None:
-        for file, text in self.sources.items():
-            if marker := REJECT_MARKER.search(text):
-                return Rejection(file, text[:marker.start()].count("\n") + 1, marker[1])
-        return None
+    def rejections(self) -> list[Rejection]:
+        return [Rejection(file, text[:marker.start()].count("\n") + 1, marker[1])
+                for file, text in self.sources.items() for marker in REJECT_MARKER.finditer(text)]
 
     def exit_status(self) -> int:
         marker = EXIT_MARKER.search("".join(self.sources.values()))
@@ -105,18 +103,23 @@ def execute(command: list[str], folder: Path, environment: dict[str, str]) -> tu
     return done.returncode, done.stdout.decode("latin-1"), done.stderr.decode("latin-1")
 
 
-def check_rejected(compiler: str, program: Program, wanted: Rejection, folder: Path) -> None:
-    status, _, errors = execute([compiler, *program.inputs(), "-o", "program"], folder, PLAIN)
-    heading, found, message = errors.partition("Error")
-    if status != 2 or not found:
-        raise Failure(f"wanted an error and exit status 2, got status {status}\n{errors}")
-    # Places before the last one of the heading belong to warnings.
+def check_error(heading: str, message: str, wanted: Rejection) -> None:
+    # Places before the last one of the heading belong to warnings, or to earlier errors.
     places = ERROR_PLACE.findall(heading)[-1:] + ERROR_PLACE.findall(message)
     if not any(Path(file).name == wanted.file and int(first) <= wanted.line <= int(last or first)
                for file, first, last in places):
-        raise Failure(f"the error does not cover {wanted.file} line {wanted.line}\n{errors}")
+        raise Failure(f"the error does not cover {wanted.file} line {wanted.line}\n{message}")
     if not re.search(wanted.words, message.replace(wanted.file, ""), re.IGNORECASE):
-        raise Failure(f"the error does not say {wanted.words}\n{errors}")
+        raise Failure(f"the error does not say {wanted.words}\n{message}")
+
+
+def check_rejected(compiler: str, program: Program, wanted: list[Rejection], folder: Path) -> None:
+    status, _, errors = execute([compiler, *program.inputs(), "-o", "program"], folder, PLAIN)
+    pieces = errors.split("Error", 1 if len(wanted) == 1 else -1)
+    if status != 2 or len(pieces) != len(wanted) + 1:
+        raise Failure(f"wanted {len(wanted)} errors and status 2, got status {status}\n{errors}")
+    for heading, message, rejection in zip(pieces, pieces[1:], wanted):
+        check_error(heading, message, rejection)
 
 
 def check_run(program: Program, folder: Path, environment: dict[str, str], label: str) -> None:
@@ -144,8 +147,8 @@ def find_fault(compiler: str, program: Program, builds: list[Build]) -> str | No
         folder = Path(name)
         program.copy_to(folder)
         try:
-            if rejection := program.rejection():
-                check_rejected(compiler, program, rejection, folder)
+            if rejections := program.rejections():
+                check_rejected(compiler, program, rejections, folder)
             elif not program.expected.is_file():
                 raise Failure("it has neither an expected output nor a REJECT marker")
             else:

@@ -195,7 +195,9 @@ typedef enum {
     ZERO_ALLOC_NONE,
     ZERO_ALLOC_CHECK,
     ZERO_ALLOC_STRICT,
-    ZERO_ALLOC_ASSUME,
+    ZERO_ALLOC_ASSUME, // From here on, the function stays a call so that the check can see it.
+    ZERO_ALLOC_ASSUME_STRICT,
+    ZERO_ALLOC_ASSUME_ERROR,
 } IrZeroAlloc;
 
 struct IrFunc {

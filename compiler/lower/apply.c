@@ -1,5 +1,6 @@
 #include "lower/apply.h"
 #include "lower/expr.h"
+#include "lower/function.h"
 #include "lower/path.h"
 #include "oxrt/abi.h"
 #include "typing/scheme.h"
@@ -123,8 +124,8 @@ static void lower_primitive_call(Frame *frame, const Expr *expr, Destination to)
     const ValueDecl *decl = expr->apply.function->variable.decl;
     uint32_t arity = decl->primitive->parameters.count, count = expr->apply.arguments.count;
     PrimitiveCall call = {frame, decl, lower_arguments(frame, &expr->apply), .span = expr->span};
-    call.result =
-        repr_of(frame->lowerer, expr->env, expr->apply.arguments.items[arity - 1].arrow->result);
+    call.result_type = expr->apply.arguments.items[arity - 1].arrow->result;
+    call.result = repr_of(frame->lowerer, expr->env, call.result_type);
     call.place = region_place(frame, expr);
     IrValues result = primitive_apply(&call);
     if (count == arity)
@@ -158,13 +159,30 @@ static bool is_evaluated_last(const Frame *frame, const Expr *function) {
     return !local || local->function || ir_known_form(module_value_source(local->contents));
 }
 
+// A function that applies its first argument to the others, and that [@zero_alloc] trusts.
+static IrValue *trusted_caller(Frame *frame, const Expr *expr, IrValues words) {
+    Frame *inner = frame_nested(frame, "fun", expr->span);
+    inner->b.func->zero_alloc = zero_alloc_of(expr->apply.zero_alloc);
+    IrTypes types = {0};
+    FOR_EACH (word, words) VEC_PUSH(frame->lowerer->arena, &types, word->type);
+    IrValues params = frame_add_params(inner, types);
+    frame_set_results(inner, repr_of_expr(frame, expr)->words);
+    ir_tail_apply(&inner->b, params.items[0], ir_values_slice(params, 1, params.count));
+    return frame_close(inner, frame, PLACE_HEAP);
+}
+
 static void lower_closure_call(Frame *frame, const Expr *expr, Destination to) {
     const Application *apply = &expr->apply;
     bool is_first = !is_evaluated_last(frame, apply->function);
     IrValue *function = is_first ? lower_word(frame, apply->function) : NULL;
     const Operand *operands = lower_arguments(frame, apply);
     if (!is_first) function = lower_word(frame, apply->function);
-    call_into(frame, expr, function, words_of(frame, operands, 0, apply->arguments.count), to);
+    IrValues words = words_of(frame, operands, 0, apply->arguments.count);
+    if (apply->zero_alloc >= CLAIM_ASSUMED) {
+        words = ir_values_join(frame->lowerer->program, IR_LIST(function), words);
+        function = trusted_caller(frame, expr, words);
+    }
+    call_into(frame, expr, function, words, to);
 }
 
 const Expr *lower_apply(Frame *frame, const Expr *expr, Destination to) {
@@ -173,7 +191,7 @@ const Expr *lower_apply(Frame *frame, const Expr *expr, Destination to) {
         return lower_connective(frame, expr, connective, to);
     bool omits = false;
     FOR_EACH (argument, expr->apply.arguments) omits |= !argument.value;
-    if (saturated_primitive(&expr->apply))
+    if (saturated_primitive(&expr->apply) && expr->apply.zero_alloc < CLAIM_ASSUMED)
         lower_primitive_call(frame, expr, to);
     else if (omits)
         deliver(frame, to, IR_LIST(lower_partial(frame, expr)));
@@ -194,7 +212,7 @@ IrValues primitive_as_value(Frame *frame, const ValueDecl *decl, const Env *env,
         operands[i] = (Operand){words, env, arrow->parameter};
         type = arrow->result;
     }
-    PrimitiveCall call = {inner, decl, operands, repr_of(lowerer, env, type), .span = span};
+    PrimitiveCall call = {inner, decl, operands, repr_of(lowerer, env, type), type, .span = span};
     if (!arity) return primitive_apply(&call);
     call.is_tail = true;
     frame_set_results(inner, call.result->words);

@@ -42,14 +42,19 @@ IrValue *array_new(Frame *frame, const Repr *element, IrPlace place, IrValues wo
     return ir_alloc(&frame->b, ir_block_form(frame->b.program, tag, true, fields), place, fields);
 }
 
+IrValue *array_create(Frame *frame, const Repr *element, IrValue *length) {
+    IrValue *stride = ir_int(frame->b.program, element->flat.count);
+    IrValue *tag = ir_int(frame->b.program, flat_tag(frame, element));
+    return call_runtime(frame, "oxrt_array_create", IR_LIST(length, stride, tag),
+                        (IrType){IR_VALUE, SHAPE_OTHER});
+}
+
 IrValue *array_make(Frame *frame, const Repr *element, IrValue *length, IrValues initial) {
     IrBuilder *b = &frame->b;
     IrType type = {IR_VALUE, SHAPE_OTHER};
     if (element->kind == REPR_VALUE)
         return call_runtime(frame, "caml_array_make", IR_LIST(length, initial.items[0]), type);
-    IrValue *stride = ir_int(b->program, element->flat.count);
-    IrValue *tag = ir_int(b->program, flat_tag(frame, element));
-    IrValue *array = call_runtime(frame, "oxrt_array_create", IR_LIST(length, stride, tag), type);
+    IrValue *array = array_create(frame, element, length);
 
     IrBlock *loop = ir_join_new(b, IR_ONE_TYPE(IR_INT));
     IrValue *index = loop->params.items[0];
@@ -61,6 +66,14 @@ IrValue *array_make(Frame *frame, const Repr *element, IrValue *length, IrValues
     ir_jump(b, loop, IR_LIST(ir_binary(b, OP_ADD, index, ir_int(b->program, 1))));
     b->block = unfilled.no;
     return array;
+}
+
+void array_blit(Frame *frame, const Repr *element, IrValues operands) {
+    IrValue **at = operands.items;
+    IrValues in_words =
+        IR_LIST(at[0], word_index(frame, element, at[1], 0), at[2],
+                word_index(frame, element, at[3], 0), word_index(frame, element, at[4], 0));
+    call_runtime(frame, "caml_array_blit", in_words, IR_INT);
 }
 
 IrValue *array_length(Frame *frame, const Repr *element, IrValue *array) {

@@ -99,6 +99,22 @@ IrValues expand_array_make(PrimitiveCall *call) {
                 array_make(call->frame, operand_repr(call, 1), length, call->operands[1].words));
 }
 
+IrValues expand_array_create(PrimitiveCall *call) {
+    const Operand *length = &call->operands[0];
+    const Repr *element = repr_of_elements(call->frame->lowerer, length->env, call->result_type);
+    FOR_EACH (word, element->flat)
+        call->is_misdeclared |= word.layout == IR_VALUE && word.shape != SHAPE_IMMEDIATE;
+    return give(call, array_create(call->frame, element, operand_value(call, 0)));
+}
+
+IrValues expand_array_blit(PrimitiveCall *call) {
+    IrValues operands = {0};
+    for (uint32_t i = 0; i < call->builtin->arity; i++)
+        VEC_PUSH(call->frame->lowerer->arena, &operands, operand_value(call, i));
+    array_blit(call->frame, elements_of(call), operands);
+    return give_unit(call);
+}
+
 // How a number is kept in bytes.
 typedef struct {
     const char *bigarray_kind;

@@ -17,11 +17,16 @@ static IrInlining inlining_of(AstAttributes attributes) {
     return always ? INLINE_ALWAYS : INLINE_DEFAULT;
 }
 
-static IrZeroAlloc zero_alloc_of(AstAttributes attributes) {
-    const AstAttribute *attribute = ast_find_attribute(attributes, "zero_alloc");
-    if (!attribute || ast_attribute_has_word(attribute, "ignore")) return ZERO_ALLOC_NONE;
-    if (ast_attribute_has_word(attribute, "assume")) return ZERO_ALLOC_ASSUME;
-    return ast_attribute_has_word(attribute, "strict") ? ZERO_ALLOC_STRICT : ZERO_ALLOC_CHECK;
+IrZeroAlloc zero_alloc_of(ZeroAllocClaim claim) {
+    switch (claim) {
+    case CLAIM_NONE: return ZERO_ALLOC_NONE;
+    case CLAIM_RELAXED: return ZERO_ALLOC_CHECK;
+    case CLAIM_STRICT: return ZERO_ALLOC_STRICT;
+    case CLAIM_ASSUMED: return ZERO_ALLOC_ASSUME;
+    case CLAIM_ASSUMED_STRICT: return ZERO_ALLOC_ASSUME_STRICT;
+    case CLAIM_ASSUMED_ERROR: return ZERO_ALLOC_ASSUME_ERROR;
+    }
+    UNREACHABLE();
 }
 
 // `fun x -> fun y -> e` is `fun x y -> e` if nobody can tell when `x` is matched.
@@ -71,7 +76,7 @@ static IrValues argument_or_default(Frame *frame, IrValue *option, const Expr *d
 void lower_function_body(Frame *frame, const Expr *expr) {
     const Function *function = expr->function;
     frame->b.func->inlining = inlining_of(function->attributes);
-    frame->b.func->zero_alloc = zero_alloc_of(function->attributes);
+    frame->b.func->zero_alloc = zero_alloc_of(function->zero_alloc);
     Parameters parameters = {0};
     for (;; function = function->body->function) {
         FOR_EACH (parameter, function->parameters)

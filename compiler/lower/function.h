@@ -7,3 +7,4 @@ IrValue *lower_function(Frame *frame, const Expr *expr, const char *name, Span s
 
 // Fills in a new frame with the function's parameters and body.
 void lower_function_body(Frame *frame, const Expr *expr);
+IrZeroAlloc zero_alloc_of(ZeroAllocClaim claim);

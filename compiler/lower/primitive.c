@@ -120,8 +120,8 @@ IrValues primitive_apply(PrimitiveCall *call) {
     Frame *frame = call->frame;
     frame->b.span = call->span;
     call->builtin = builtin_find(frame->lowerer, call->decl->primitive);
-    IrValues result =
-        call->decl->primitive->name->text[0] != '%' ? call_external(call) : expand_builtin(call);
+    bool is_in_c = !call->builtin && call->decl->primitive->name->text[0] != '%';
+    IrValues result = is_in_c ? call_external(call) : expand_builtin(call);
     if (ir_values_fit(result, call->result->words)) return result;
     return undefined_values(frame->b.program, call->result->words);
 }

@@ -16,6 +16,7 @@ typedef struct {
     const ValueDecl *decl;   // Of the external.
     const Operand *operands; // One for each of its parameters.
     const Repr *result;
+    Type *result_type;
     IrPlace place; // For a block or a box that it makes.
     Span span;
     bool is_tail; // The function returns its result, and has no region.

@@ -17,7 +17,7 @@ static const IrForm *make_entry(Entries *e, const IrForm *form) {
     IrFunc *entry = ir_func_like(program, form->func);
     entry->is_closure_entry = entry->is_simplified = true;
     entry->inlining = INLINE_DEFAULT;
-    if (entry->zero_alloc == ZERO_ALLOC_ASSUME) entry->zero_alloc = ZERO_ALLOC_NONE;
+    if (entry->zero_alloc >= ZERO_ALLOC_ASSUME) entry->zero_alloc = ZERO_ALLOC_NONE;
     IrForm description = *form;
     description.func = entry;
     const IrForm *entry_form = ir_form(program, description);

@@ -55,7 +55,7 @@ bool inline_is_worthwhile(const Frame *frame, const Job *callee, IrValues args) 
     const IrFunc *func = callee->func;
     if (!frame->s->options->level || callee->stage != STAGE_DONE) return false;
     // An assumption about allocation would be lost with the call.
-    if (func->inlining == INLINE_NEVER || func->zero_alloc == ZERO_ALLOC_ASSUME) return false;
+    if (func->inlining == INLINE_NEVER || func->zero_alloc >= ZERO_ALLOC_ASSUME) return false;
     if (callee->calls_itself || is_being_inlined(frame, func)) return false;
     if (func->inlining == INLINE_ALWAYS) return callee->size <= LARGEST_ON_REQUEST;
     if (callee->size <= TINY && !callee->has_loop) return true;

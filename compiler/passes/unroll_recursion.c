@@ -61,7 +61,7 @@ static void unroll(IrProgram *program, IrFunc *func) {
         calls += calls_directly(block, func) && !block->is_cold;
         has_loop |= block->loop != NULL;
     }
-    if (!calls || func->inlining == INLINE_NEVER || func->zero_alloc == ZERO_ALLOC_ASSUME) return;
+    if (!calls || func->inlining == INLINE_NEVER || func->zero_alloc >= ZERO_ALLOC_ASSUME) return;
 
     // A single call outside any loop makes a chain, which has only one leaf.
     IrFunc *base_cases = calls > 1 || has_loop ? base_cases_of(program, func) : NULL;

@@ -38,6 +38,13 @@ static bool found(Search *search, Span span, const char *finding) {
 
 static bool func_allocates(Search *search, const IrFunc *func, bool strict);
 
+// A path that raises or reports an error matters only to a strict check.
+static bool is_exempt(const IrBlock *block) {
+    const IrExit *exit = &block->exit;
+    return block->is_cold || (exit->kind == EXIT_CALL && exit->call.kind == CALL_DIRECT &&
+                              exit->call.func->zero_alloc == ZERO_ALLOC_ASSUME_ERROR);
+}
+
 static bool call_allocates(Search *search, const IrExit *exit, bool strict) {
     Arena *arena = search->program->arena;
     const IrCall *call = &exit->call;
@@ -50,7 +57,7 @@ static bool call_allocates(Search *search, const IrExit *exit, bool strict) {
                                   call->external->name->text));
     VEC_PUSH(arena, &search->calls, {exit->span, call->func});
     // A handler can turn a path that raises into one that returns.
-    if (func_allocates(search, call->func, strict || (call->handler && !call->handler->is_cold)))
+    if (func_allocates(search, call->func, strict || (call->handler && !is_exempt(call->handler))))
         return true;
     search->calls.count--;
     return false;
@@ -67,11 +74,11 @@ static bool block_allocates(Search *search, const IrBlock *block, bool strict) {
 }
 
 static bool func_allocates(Search *search, const IrFunc *func, bool strict) {
-    if (func->zero_alloc == ZERO_ALLOC_ASSUME || map_get(&search->entered[strict], func))
-        return false;
+    bool is_assumed = func->zero_alloc >= (strict ? ZERO_ALLOC_ASSUME_STRICT : ZERO_ALLOC_ASSUME);
+    if (is_assumed || map_get(&search->entered[strict], func)) return false;
     map_put(search->program->arena, &search->entered[strict], func, search);
     FOR_EACH (block, func->blocks)
-        if ((strict || !block->is_cold) && block_allocates(search, block, strict)) return true;
+        if ((strict || !is_exempt(block)) && block_allocates(search, block, strict)) return true;
     return false;
 }
 

@@ -108,6 +108,7 @@ typedef struct {
     AstModes modes; // let x @ local = ..., let local_ x = ..., let (f @ portable) x = ...
     AstExpr *value;
     AstAttributes attributes; // From both let[@a] and [@@a].
+    bool is_instance;         // Of a template.
 } AstBinding;
 
 typedef struct {

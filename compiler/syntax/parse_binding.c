@@ -195,14 +195,16 @@ static void add_binding(Parser *parser, AstBindings *group, AstAttributes leadin
     for (Template template = template_open(parser, first, binding.attributes);
          template_next(parser, &template);) {
         binding = parse_attributed_binding(parser, leading, start);
+        binding.is_instance = template.params.count > 0;
         binding.pattern->name.symbol = template_instance_name(parser, &template, name);
         VEC_PUSH(parser->arena, &group->bindings, binding);
     }
 }
 
 static void check_mutable_binding(Parser *parser, AstBindings group, Span start) {
-    if (group.recursive || group.bindings.count != 1 ||
-        group.bindings.items[0].pattern->kind != AST_PATTERN_VAR)
+    const AstPattern *pattern = group.bindings.items[0].pattern;
+    if (pattern->kind == AST_PATTERN_CONSTRAINT) pattern = pattern->constraint.pattern;
+    if (group.recursive || group.bindings.count != 1 || pattern->kind != AST_PATTERN_VAR)
         parser_fail(parser, since(parser, start),
                     "A \"let mutable\" binds exactly one variable, and is not recursive");
 }
@@ -220,7 +222,7 @@ AstBindings parse_let_bindings(Parser *parser) {
         Span keyword = advance(parser)->span;
         add_binding(parser, &group, parse_keyword_attributes(parser), keyword, is_template);
     }
-    if (group.is_mutable) check_mutable_binding(parser, group, start);
+    if (group.is_mutable && !parser->failed) check_mutable_binding(parser, group, start);
     return group;
 }
 

@@ -236,7 +236,8 @@ static AstExpr *parse_operation(Parser *parser, AstExpr *left, Level level) {
         parse_attributes(parser, TOKEN_ATTRIBUTE, &left->attributes);
         add_warning_scopes(parser, left->attributes, left->span);
         if (left->kind == AST_EXPR_IDENT) template_select_instance(parser, left);
-        return left;
+        if (!template_wants_exclave(parser, left->attributes)) return left;
+        return make_expr(parser, (AstExpr){.kind = AST_EXPR_EXCLAVE, .inner = left}, left->span);
     }
     if (level == LEVEL_TUPLE) {
         AstExpr tuple = {.kind = AST_EXPR_TUPLE, .elements = parse_components(parser, left)};

@@ -25,6 +25,14 @@ AstKind *template_lookup(const Parser *parser, TemplateAxis axis, Symbol name) {
     return NULL;
 }
 
+bool template_wants_exclave(const Parser *parser, AstAttributes attributes) {
+    const AstAttribute *attribute = ast_find_attribute(attributes, "exclave_if_local");
+    if (!attribute || !attribute->words.count) return false;
+    Symbol mode = attribute->words.items[0].symbol;
+    const AstKind *bound = template_lookup(parser, TEMPLATE_MODE, mode);
+    return symbol_is(bound ? bound->name : mode, "local");
+}
+
 static AstKind *parse_choice(Parser *parser, TemplateAxis axis) {
     if (axis == TEMPLATE_KIND) return parse_kind(parser);
     AstName name = expect_name(parser, TOKEN_LOWER_NAME);

@@ -49,5 +49,8 @@ Symbol template_instance_name(Parser *parser, const Template *template, Symbol n
 // Makes an identifier with `[@kind ...]` or `[@mode ...]` attributes name that instance.
 void template_select_instance(Parser *parser, AstExpr *identifier);
 
+// Whether there is an `[@exclave_if_local m]` whose `m` is local in this instance.
+bool template_wants_exclave(const Parser *parser, AstAttributes attributes);
+
 // What the name stands for, or NULL if it is no template variable.
 AstKind *template_lookup(const Parser *parser, TemplateAxis axis, Symbol name);

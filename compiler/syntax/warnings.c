@@ -8,8 +8,12 @@ static const struct {
     const char *name;
     char letter;
 } known[] = {
+    {5, "ignored-partial-application", 'f'},
     {8, "partial-match", 'p'},
+    {10, "non-unit-statement", 's'},
     {11, "redundant-case", 'u'},
+    {47, "attribute-payload", 0},
+    {53, "misplaced-attribute", 0},
 };
 
 typedef struct {

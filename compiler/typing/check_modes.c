@@ -1,12 +1,9 @@
 // The mode rule of each kind of expression.
-#include "typing/check_modes.h"
 #include "typing/mode_flow.h"
 #include "typing/type_kind.h"
-#include "typing/typed_module.h"
 #include "typing/value_instance.h"
 
 static void check_expr(ModeChecker *checker, Expr *expr, Demand demand);
-static void check_structure_let(ModeChecker *checker, Bindings *item);
 
 static Reason reason_at(ReasonKind kind, const Expr *expr) {
     return (Reason){kind, expr->span, NULL};
@@ -74,6 +71,18 @@ static Demand parts_demand(ModeChecker *checker, Expr *expr, Demand demand) {
 
 static void check_all(ModeChecker *checker, Exprs exprs, Demand demand) {
     FOR_EACH (expr, exprs) check_expr(checker, expr, demand);
+}
+
+static void check_tuple(ModeChecker *checker, Expr *expr, Demand demand) {
+    if (!demand.components) {
+        check_all(checker, expr->elements, parts_demand(checker, expr, demand));
+        return;
+    }
+    // The block is taken apart at once, so it may as well be local.
+    parts_demand(checker, expr, demand_nothing());
+    FOR_INDEX (i, expr->elements)
+        check_expr(checker, expr->elements.items[i],
+                   demand_mode(demand.components[i], (Reason){0}));
 }
 
 static Demand demand_for_field(Demand parts, const Expr *whole, const FieldDecl *field) {
@@ -221,6 +230,13 @@ static bool allocates_as_told(const Primitive *primitive) {
     return primitive && primitive->result.local_opt && !primitive_is_projection(primitive);
 }
 
+// A primitive such as `+.`, whose result is a new box.
+static bool boxes_number(const ModeChecker *checker, const Expr *expr) {
+    const Primitive *primitive = saturated_primitive(expr);
+    return primitive && primitive->name->text[0] == '%' && !primitive_is_projection(primitive) &&
+           type_is_boxed_number(checker->ck, expr->env, expr->type);
+}
+
 static Symbol callee_name(const Expr *call) {
     const Expr *function = call->apply.function;
     return function->kind == EXPR_VARIABLE ? function->variable.path->name : NULL;
@@ -301,7 +317,9 @@ static void check_apply(ModeChecker *checker, Expr *expr, Demand demand) {
         demand.position == POSITION_FUNCTION_END || demand.position == POSITION_AFTER_EXCLAVE;
     expr->apply.is_tail =
         at_end && !primitive && !ast_find_attribute(expr->apply.attributes, "nontail");
-    Mode *result = VEC_LAST(expr->apply.arguments).arrow->result_mode;
+    Mode *result = expr->is_stack && boxes_number(checker, expr)
+                       ? mode_fresh(checker->ck)
+                       : VEC_LAST(expr->apply.arguments).arrow->result_mode;
     Use use = use_of_expr(checker, expr);
     View returned = view_of(result);
     returned.maps[AXIS_LOCALITY] = map_coarsen;
@@ -319,20 +337,27 @@ typedef struct {
     Expr *expr;
     Mode *whole;       // NULL until a pattern needs it.
     Mode **components; // NULL unless it is a written tuple.
+    Mode **results;    // The same for the written tuples that it may end with.
 } Subject;
+
+static Mode **modes_fresh(Checker *ck, uint32_t count) {
+    Mode **modes = NEW_ARRAY(ck->arena, Mode *, count);
+    for (uint32_t i = 0; i < count; i++) modes[i] = mode_fresh(ck);
+    return modes;
+}
 
 static Subject subject_new(Checker *ck, Expr *expr) {
     bool is_tuple = expr->kind == EXPR_TUPLE || expr->kind == EXPR_UNBOXED_TUPLE;
     if (!is_tuple || expr->annotation || expr->is_stack)
         return (Subject){expr, .whole = mode_fresh(ck)};
-    Subject subject = {expr, .components = NEW_ARRAY(ck->arena, Mode *, expr->elements.count)};
-    FOR_INDEX (i, expr->elements) subject.components[i] = mode_fresh(ck);
-    return subject;
+    return (Subject){expr, .components = modes_fresh(ck, expr->elements.count)};
 }
 
 static void check_subject(ModeChecker *checker, const Subject *subject) {
     if (!subject->components) {
-        check_expr(checker, subject->expr, demand_mode(subject->whole, (Reason){0}));
+        Demand demand = demand_mode(subject->whole, (Reason){0});
+        demand.components = subject->results;
+        check_expr(checker, subject->expr, demand);
         return;
     }
     FOR_INDEX (i, subject->expr->elements)
@@ -396,6 +421,21 @@ static void check_try(ModeChecker *checker, Expr *expr, Demand demand) {
     check_cases(checker, expr->match.cases, &(Subject){.whole = mode_legacy(checker->ck)}, demand);
 }
 
+// In `let a, b = if c then x, y else f ()`, each variable has a mode of its own.
+static bool match_results(ModeChecker *checker, const Pattern *pattern, Subject *subject) {
+    ExprKind kind = subject->expr->kind;
+    bool is_tuple = pattern->kind == PATTERN_TUPLE || pattern->kind == PATTERN_UNBOXED_TUPLE;
+    if (!is_tuple || pattern->annotation ||
+        (kind != EXPR_LET && kind != EXPR_IF && kind != EXPR_MATCH && kind != EXPR_SEQUENCE))
+        return false;
+    subject->results = modes_fresh(checker->ck, pattern->elements.count);
+    FOR_INDEX (i, pattern->elements) {
+        mode_submode(checker->ck, subject->whole, subject->results[i], (Reason){0}, NULL);
+        check_pattern(checker, pattern->elements.items[i], view_of(subject->results[i]));
+    }
+    return true;
+}
+
 // Why the value of a binding must be global, if it must.
 static ReasonKind reason_to_be_global(const Binding *binding, bool in_structure) {
     if (in_structure && binding->pattern->kind != PATTERN_ANY) return REASON_TOP_LEVEL;
@@ -404,7 +444,7 @@ static ReasonKind reason_to_be_global(const Binding *binding, bool in_structure)
 }
 
 // The patterns come first, so that their annotations are asked of the values.
-static void check_bindings(ModeChecker *checker, const Bindings *bindings, bool in_structure) {
+void check_bindings(ModeChecker *checker, const Bindings *bindings, bool in_structure) {
     Checker *ck = checker->ck;
     Subject *subjects = NEW_ARRAY(ck->arena, Subject, bindings->bindings.count);
     FOR_INDEX (i, bindings->bindings) {
@@ -415,7 +455,8 @@ static void check_bindings(ModeChecker *checker, const Bindings *bindings, bool 
         if (global.kind != REASON_NONE)
             mode_at_most(ck, &whole_subject(checker, &subjects[i])->axes[AXIS_LOCALITY], map_same,
                          MODE_GLOBAL, global, NULL);
-        match_subject(checker, binding->pattern, &subjects[i]);
+        if (in_structure || !match_results(checker, binding->pattern, &subjects[i]))
+            match_subject(checker, binding->pattern, &subjects[i]);
     }
     FOR_INDEX (i, bindings->bindings) check_subject(checker, &subjects[i]);
 }
@@ -473,47 +514,13 @@ static void check_handle(ModeChecker *checker, Expr *expr, Demand demand) {
     check_suspended(checker, expr->handle.on_effect, expr);
 }
 
-static void check_item(ModeChecker *checker, const TypedItem *item);
-
-static void check_module(ModeChecker *checker, const TypedModule *module) {
-    switch (module->kind) {
-    case MODULE_PATH: break;
-    case MODULE_STRUCTURE:
-        FOR_EACH (item, module->structure.items) check_item(checker, item);
-        break;
-    case MODULE_FUNCTOR:
-        lock_push(checker, (Lock){LOCK_CLOSURE, module->span, .closure = mode_legacy(checker->ck)});
-        check_module(checker, module->functor.body);
-        lock_pop(checker);
-        break;
-    case MODULE_APPLY:
-        flow_unknown_code(checker, module->span);
-        check_module(checker, module->apply.functor);
-        if (module->apply.argument) check_module(checker, module->apply.argument);
-        break;
-    case MODULE_COERCE: check_module(checker, module->coerce.module); break;
-    case MODULE_UNPACK: check_structure_let(checker, module->unpack); break;
-    }
-}
-
-static void check_item(ModeChecker *checker, const TypedItem *item) {
-    switch (item->kind) {
-    case ITEM_LET: check_structure_let(checker, item->let); break;
-    case ITEM_EXTENSIONS: break;
-    case ITEM_MODULE: check_module(checker, item->module.module); break;
-    case ITEM_RECURSIVE_MODULES:
-        FOR_EACH (binding, item->recursive_modules) check_module(checker, binding.module);
-        break;
-    case ITEM_INCLUDE: check_module(checker, item->include.module); break;
-    }
-}
-
 static void check_stack(const ModeChecker *checker, const Expr *expr) {
     bool is_inline = expr->kind == EXPR_CONSTRUCT && expr->construct.constructor->inline_record;
-    if (!allocates(expr) && !is_inline && !allocates_as_told(saturated_primitive(expr)))
+    if (!allocates(expr) && !is_inline && !allocates_as_told(saturated_primitive(expr)) &&
+        !boxes_number(checker, expr))
         diag_error(checker->ck->comp, expr->span,
                    "This expression is not an allocation site. stack_ applies to a tuple, record, "
-                   "constructor, array literal, function or ref");
+                   "constructor, array literal, function, ref or arithmetic on boxed numbers");
 }
 
 static void check_form(ModeChecker *checker, Expr *expr, Demand demand) {
@@ -532,9 +539,7 @@ static void check_form(ModeChecker *checker, Expr *expr, Demand demand) {
     case EXPR_TRY: check_try(checker, expr, demand); break;
     case EXPR_HANDLE: check_handle(checker, expr, demand); break;
     case EXPR_TUPLE:
-    case EXPR_UNBOXED_TUPLE:
-        check_all(checker, expr->elements, parts_demand(checker, expr, demand));
-        break;
+    case EXPR_UNBOXED_TUPLE: check_tuple(checker, expr, demand); break;
     case EXPR_CONSTRUCT: check_construct(checker, expr, demand); break;
     case EXPR_VARIANT:
         if (expr->variant.argument)
@@ -594,24 +599,4 @@ static void check_expr(ModeChecker *checker, Expr *expr, Demand demand) {
         demand = demand_mode(mode, (Reason){0});
     }
     check_form(checker, expr, demand);
-}
-
-// The variables of a structure are reached through paths as well, so they count as bound outside
-// every closure.
-static void check_structure_let(ModeChecker *checker, Bindings *item) {
-    lock_push(checker, (Lock){LOCK_REGION, .region = &item->region});
-    check_bindings(checker, item, true);
-    lock_pop(checker);
-    FOR_EACH (variable, item->variables) {
-        variable.decl->lock_depth = 0;
-        ModeConflict conflict;
-        if (!mode_at_most(checker->ck, &variable.decl->mode->axes[AXIS_LOCALITY], map_same,
-                          MODE_GLOBAL, (Reason){REASON_TOP_LEVEL, variable.decl->span, NULL},
-                          &conflict))
-            report_conflict(checker, variable.decl->span, variable.ident->name, &conflict);
-    }
-}
-
-void check_modes(Checker *ck, Bindings *item) {
-    check_structure_let(&(ModeChecker){.ck = ck}, item);
 }

@@ -26,6 +26,7 @@ typedef struct {
 // saves it, starts from a zeroed one, and restores it.
 typedef struct {
     bool is_library;
+    bool claims_zero_alloc;  // It has said `[@@@zero_alloc all]`.
     uint32_t level;          // How many `let`s and local types enclose this point.
     TypeVarScope *type_vars; // The named variables, such as 'a, of the current item.
     bool in_expression;      // Whether an item that is being checked belongs to a local module.
@@ -44,9 +45,10 @@ struct Checker {
     ModuleState *modules;
     UnitState unit;
     Mode *legacy_mode;
-    bool saw_layout_any; // In the user's code. Until then, every value has a known layout.
-    uint32_t last_stamp; // Of identifiers.
-    uint32_t last_mark;  // Of walks over types.
+    Map unboxed_versions; // From the declaration of a record to that of its `t#`.
+    bool saw_layout_any;  // In the user's code. Until then, every value has a known layout.
+    uint32_t last_stamp;  // Of identifiers.
+    uint32_t last_mark;   // Of walks over types.
 };
 
 static inline void level_enter(Checker *ck) {

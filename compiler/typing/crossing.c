@@ -40,6 +40,7 @@ static unsigned fields_crossing(CrossingQuery *query, FieldDecls fields, unsigne
 static unsigned variant_decl_crossing(CrossingQuery *query, const TypeDecl *decl, unsigned wanted) {
     FOR_EACH (constructor, decl->constructors) {
         const TypeDecl *record = constructor->inline_record;
+        query->params = type_resolve(constructor->result)->constructor.arguments;
         if (constructor->form == CONSTRUCTOR_BLOCK) wanted &= CROSSES_DEEP;
         wanted = fields_crossing(query, record ? record->fields : constructor->arguments, wanted);
     }
@@ -73,6 +74,7 @@ static void finish_summaries(CrossingQuery *query) {
         changed = false;
         FOR_EACH (summary, inner.unfinished) {
             inner.summary = summary;
+            inner.params = summary->decl->params;
             summary->changed = false;
             unsigned crossed = definition_crossing(&inner, summary->decl, summary->crossed);
             changed |= summary->changed || crossed != summary->crossed;
@@ -126,8 +128,8 @@ static unsigned constructor_crossing(CrossingQuery *query, Type *type, unsigned 
 static unsigned variable_crossing(CrossingQuery *query, Type *var, unsigned wanted) {
     Crossing *summary = query->summary;
     if (summary) {
-        FOR_INDEX (i, summary->decl->params) {
-            if (type_resolve(summary->decl->params.items[i]) != var) continue;
+        FOR_INDEX (i, query->params) {
+            if (type_resolve(query->params.items[i]) != var) continue;
             summary->changed |= (wanted & ~summary->needs[i]) != 0;
             summary->needs[i] |= wanted;
             return wanted;

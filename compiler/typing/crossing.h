@@ -18,6 +18,7 @@ typedef struct {
     WalkMemo memo;
     // While declarations are being summarised: the current one, and all that are unfinished.
     Crossing *summary;
+    Types params; // What stands for the current one's parameters: a GADT has its own variables.
     Crossings unfinished;
 } CrossingQuery;
 

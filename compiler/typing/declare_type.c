@@ -110,19 +110,6 @@ static bool is_unboxed(Checker *ck, const AstTypeDecl *written, FieldDecls field
     return false;
 }
 
-// An array of such values could mix floats with other things.
-static bool hides_existential(Checker *ck, const ConstructorDecl *constructor) {
-    const FieldDecl *field = constructor_fields(constructor).items[0];
-    Type *argument = type_resolve(field->type);
-    if (argument->kind != TYPE_VAR || field->quantified.count ||
-        argument->var.kind.promises & KIND_NON_FLOAT)
-        return false;
-    Types universal = type_variables(ck, constructor->result);
-    FOR_EACH (var, universal)
-        if (var == argument) return false;
-    return constructor->is_gadt;
-}
-
 static void define_variant(Group *group, Member *member) {
     Checker *ck = group->ck;
     const AstTypeDecl *written = member->written;
@@ -144,11 +131,8 @@ static void define_variant(Group *group, Member *member) {
         diag_error(ck->comp, written->span,
                    "A type may have at most %d constructors with arguments",
                    MOST_BLOCK_CONSTRUCTORS);
-    if (!constructor || !is_unboxed(ck, written, constructor_fields(constructor))) return;
-    constructor->form = CONSTRUCTOR_UNBOXED;
-    if (hides_existential(ck, constructor))
-        diag_error(ck->comp, written->span,
-                   "This type cannot be unboxed: it might hold both floats and other values");
+    if (constructor && is_unboxed(ck, written, constructor_fields(constructor)))
+        constructor->form = CONSTRUCTOR_UNBOXED;
 }
 
 static RecordForm record_form(const Group *group, const AstTypeDecl *written, FieldDecls fields) {
@@ -264,6 +248,23 @@ static void require_stated_kind(Checker *ck, const Env *env, const TypeDecl *dec
                    "This type does not have the kind that it states\n       %s", reason);
 }
 
+// If an existential type decides whether the value is a float, an array could mix floats with other
+// things. An abstract type may be any of its arguments.
+static void require_separable(Checker *ck, const Env *env, const TypeDecl *decl) {
+    const ConstructorDecl *only = decl->constructors.count ? decl->constructors.items[0] : NULL;
+    if (!only || only->form != CONSTRUCTOR_UNBOXED || !only->is_gadt) return;
+    const FieldDecl *field = constructor_fields(only).items[0];
+    if (type_promises(ck, env, field->type, KIND_NON_FLOAT)) return;
+    Types universal = field->quantified;
+    universal.capacity = universal.count; // The push then copies.
+    VEC_PUSH(ck->arena, &universal, only->result);
+    uint32_t universal_count = type_variables(ck, type_tuple(ck, TYPE_TUPLE, universal)).count;
+    VEC_PUSH(ck->arena, &universal, type_representation(ck, env, field->type));
+    if (type_variables(ck, type_tuple(ck, TYPE_TUPLE, universal)).count > universal_count)
+        diag_error(ck->comp, decl->span,
+                   "This type cannot be unboxed: it might hold both floats and other values");
+}
+
 static void check_group(Group *group, const Env *env) {
     Checker *ck = group->ck;
     VEC(TypeDecl *) decls = {0};
@@ -274,6 +275,7 @@ static void check_group(Group *group, const Env *env) {
     FOR_EACH (member, group->members) {
         variances_check(ck, member.decl, member.written->params);
         require_same_definition(ck, env, member.decl, member.written->span);
+        require_separable(ck, env, member.decl);
         if (states_kind(member.written)) require_stated_kind(ck, env, member.decl);
     }
 }

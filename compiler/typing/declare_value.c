@@ -1,20 +1,11 @@
 #include "typing/declare_value.h"
-#include "typing/predef.h"
 #include "typing/scheme.h"
 #include "typing/translate_type.h"
 #include "typing/type_kind.h"
+#include "typing/zero_alloc_claim.h"
 
 // Beyond this, the first name is of a bytecode stub, which takes an array of its arguments.
 enum { MOST_BYTECODE_ARGUMENTS = 5 };
-
-static bool is_boxed_number(Checker *ck, const Env *env, Type *type) {
-    static const PredefType numbers[] = {PREDEF_FLOAT, PREDEF_INT32, PREDEF_INT64,
-                                         PREDEF_NATIVEINT};
-    type = type_expand_private(ck, env, type);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (type_is(ck, env, type, predef_path(ck, numbers[i]))) return true;
-    return false;
-}
 
 static NativeForm native_form(AstAttributes attributes, NativeForm otherwise) {
     if (ast_find_attribute(attributes, "unboxed")) return NATIVE_UNBOXED;
@@ -23,13 +14,15 @@ static NativeForm native_form(AstAttributes attributes, NativeForm otherwise) {
 
 // A type such as float# is passed as it is, so [@unboxed] changes nothing about it.
 static PrimitiveSlot declare_slot(Checker *ck, const Env *env, const AstType *written, Type *type,
-                                  NativeForm everywhere) {
+                                  NativeForm everywhere, bool is_in_c) {
     PrimitiveSlot slot = {native_form(written->attributes, everywhere),
                           ast_find_attribute(written->attributes, "local_opt")};
+    if (is_in_c && type_layout(ck, env, type).kind == LAYOUT_ANY)
+        diag_error(ck->comp, written->span, "A C function cannot handle values of layout any");
     if (slot.form == NATIVE_VALUE || type_resolve(type)->kind == TYPE_ERROR) return slot;
     if (type_layout(ck, env, type).kind != LAYOUT_VALUE)
         slot.form = NATIVE_VALUE;
-    else if (slot.form == NATIVE_UNBOXED && !is_boxed_number(ck, env, type))
+    else if (slot.form == NATIVE_UNBOXED && !type_is_boxed_number(ck, env, type))
         diag_error(ck->comp, written->span,
                    "Only float, int32, int64 and nativeint can be unboxed");
     else if (slot.form == NATIVE_UNTAGGED && !type_promises(ck, env, type, KIND_EXTERNAL))
@@ -77,16 +70,18 @@ static const Primitive *declare_primitive(Checker *ck, const Env *env, const Ast
                                           Type *type) {
     Primitive *primitive = NEW(ck->arena, Primitive);
     NativeForm everywhere = read_names(ck, written, primitive);
+    bool is_in_c = primitive->name->text[0] != '%';
     const AstType *rest = written->type;
     if (rest->kind == AST_TYPE_POLY) rest = rest->poly.body;
     for (; rest->kind == AST_TYPE_ARROW; rest = rest->arrow.result) {
         const Arrow *arrow = &type_resolve(type)->arrow;
-        VEC_PUSH(ck->arena, &primitive->parameters,
-                 declare_slot(ck, env, rest->arrow.parameter, arrow->parameter, everywhere));
+        VEC_PUSH(
+            ck->arena, &primitive->parameters,
+            declare_slot(ck, env, rest->arrow.parameter, arrow->parameter, everywhere, is_in_c));
         type = arrow->result;
     }
-    primitive->result = declare_slot(ck, env, rest, type, everywhere);
-    if (primitive->name->text[0] != '%') check_c_function(ck, primitive, written->span);
+    primitive->result = declare_slot(ck, env, rest, type, everywhere, is_in_c);
+    if (is_in_c) check_c_function(ck, primitive, written->span);
     return primitive;
 }
 
@@ -94,7 +89,7 @@ SigItem declare_value(Checker *ck, const Env *env, const AstValueDecl *written,
                       ModeWords defaults) {
     ValueDecl *value = NEW(ck->arena, ValueDecl);
     value->span = written->span;
-    value->attributes = written->attributes;
+    value->zero_alloc = zero_alloc_claim_read(ck, written->attributes);
     value->in_library = ck->unit.is_library;
     value->modality = mode_words_merge(mode_words_read(ck, written->modalities), defaults);
     value->mode = mode_of_words(ck, value->modality);

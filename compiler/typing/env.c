@@ -1,5 +1,6 @@
 #include "typing/env_entry.h"
 #include "typing/type_cycles.h"
+#include "typing/unboxed_version.h"
 
 static Env *env_copy(Checker *ck, const Env *env) {
     return arena_copy(ck->arena, env, sizeof *env);
@@ -273,7 +274,9 @@ static const TypeDecl *find_named_type(Checker *ck, const Env *env, const Path *
 
 const TypeDecl *env_find_type(Checker *ck, const Env *env, const Path *path) {
     const TypeDecl *decl = path_is_inline_record(path) ? find_inline_record(ck, env, path)
-                                                       : find_named_type(ck, env, path);
+                           : path_is_unboxed_version(path)
+                               ? unboxed_version(ck, env, env_find_type(ck, env, path->prefix))
+                               : find_named_type(ck, env, path);
     if (decl) return decl;
     TypeDecl unknown = {.path = path, .declared_kind = KIND_VALUE};
     return arena_copy(ck->arena, &unknown, sizeof unknown);
@@ -303,7 +306,7 @@ const Path *env_normalize_module_path(Checker *ck, const Env *env, const Path *p
 
 const Path *env_normalize_type_path(Checker *ck, const Env *env, const Path *path) {
     if (path->kind != PATH_DOT) return path;
-    const Path *prefix = path_is_inline_record(path)
+    const Path *prefix = path_is_inline_record(path) || path_is_unboxed_version(path)
                              ? env_normalize_type_path(ck, env, path->prefix)
                              : env_normalize_module_path(ck, env, path->prefix);
     return path_equal(prefix, path->prefix) ? path : path_dot(ck, prefix, path->name);

@@ -6,6 +6,7 @@
 #include "typing/scheme.h"
 #include "typing/type_kind.h"
 #include "typing/variance.h"
+#include "typing/zero_alloc_claim.h"
 
 static Types with_type(Checker *ck, Types types, Type *last) {
     types.capacity = types.count; // The push then copies.
@@ -34,7 +35,7 @@ static const char *fields_mismatch(Checker *ck, const Env *env, FieldDecls actua
         else if (!modality_equal(a->modality, b->modality))
             difference = "modality";
         else if (!types_equivalent(ck, env, with_type(ck, actual_context, a->type),
-                                   with_type(ck, wanted_context, b->type)))
+                                   with_type(ck, wanted_context, b->type), actual_context.count))
             difference = "type";
         if (difference && a->name)
             return arena_printf(ck->arena, "They differ in the %s of the field %s.", difference,
@@ -64,9 +65,8 @@ const char *constructor_mismatch(Checker *ck, const Env *env, const ConstructorD
         return "Only one of them has an inline record.";
     Types actual_context = constructor_context(ck, actual);
     Types wanted_context = constructor_context(ck, wanted);
-    if (actual_context.count != wanted_context.count ||
-        !types_equivalent(ck, env, actual_context, wanted_context))
-        return "Their types differ.";
+    if (!types_equivalent(ck, env, actual_context, wanted_context, !actual->is_gadt))
+        return "Their types differ, or the kinds of their variables do.";
     const char *reason =
         fields_mismatch(ck, env, constructor_fields(actual), constructor_fields(wanted),
                         actual_context, wanted_context);
@@ -126,7 +126,7 @@ static const char *params_mismatch(Checker *ck, const Env *env, const TypeDecl *
                                    const TypeDecl *wanted) {
     if (actual->params.count != wanted->params.count)
         return "They have different numbers of parameters.";
-    if (!types_equivalent(ck, env, actual->params, wanted->params))
+    if (!types_equivalent(ck, env, actual->params, wanted->params, actual->params.count))
         return "The constraints on their parameters differ.";
     FOR_INDEX (i, actual->params) {
         Type *a = type_resolve(actual->params.items[i]), *b = type_resolve(wanted->params.items[i]);
@@ -178,8 +178,12 @@ static bool same_primitive(const Primitive *a, const Primitive *b) {
     if (a->name != b->name || a->native_name != b->native_name || a->noalloc != b->noalloc ||
         a->parameters.count != b->parameters.count)
         return false;
-    FOR_INDEX (i, a->parameters)
+    FOR_INDEX (i, a->parameters) {
         if (!same_slot(a->parameters.items[i], b->parameters.items[i])) return false;
+        // A local argument would come back as a global result.
+        if (b->parameters.items[i].local_opt && a->result.local_opt && !b->result.local_opt)
+            return false;
+    }
     return same_slot(a->result, b->result);
 }
 
@@ -188,6 +192,7 @@ const char *value_mismatch(Checker *ck, const Env *env, const ValueDecl *actual,
     if (wanted->primitive && !actual->primitive) return "The implementation is not a primitive.";
     if (wanted->primitive && !same_primitive(actual->primitive, wanted->primitive))
         return "They are different primitives.";
-    if (value_more_general(ck, env, actual, wanted, why)) return NULL;
+    if (value_more_general(ck, env, actual, wanted, why))
+        return zero_alloc_claim_require(actual, wanted->zero_alloc);
     return explain(ck, env, why, actual->type, wanted->type);
 }

@@ -1,6 +1,7 @@
 // Infers the types of applications, matching labelled and optional arguments with parameters.
 #include "typing/infer_expr.h"
 #include "typing/value_instance.h"
+#include "typing/zero_alloc_claim.h"
 
 const char *label_describe(Checker *ck, AstLabel label) {
     if (label.kind == AST_LABEL_NONE) return "not labelled";
@@ -252,6 +253,8 @@ Expr *infer_apply(Checker *ck, const Env *env, const AstExpr *ast, Type *expecte
                    ? infer_pipe(ck, env, ast, arguments[1].value, arguments[0].value, expected)
                    : infer_pipe_into_literal(ck, env, ast, expected);
     Call call = {ck, env, .expr = application_new(ck, env, ast, function)};
+    if (ast->apply.function->kind != AST_EXPR_FUNCTION)
+        call.expr->apply.zero_alloc = zero_alloc_claim_read(ck, ast->apply.function->attributes);
     FOR_EACH (argument, ast->apply.arguments) VEC_PUSH(ck->arena, &call.waiting, argument);
     return finish_call(&call, function->type, expected);
 }

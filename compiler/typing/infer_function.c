@@ -4,6 +4,7 @@
 #include "typing/infer_pattern.h"
 #include "typing/mode_error.h"
 #include "typing/translate_type.h"
+#include "typing/zero_alloc_claim.h"
 
 Type *arrow_unknown(Checker *ck, AstLabel label) {
     Type *parameter = label.kind == AST_LABEL_OPTIONAL
@@ -252,6 +253,7 @@ static Expr *function_new(Checker *ck, const Env *env, Span span, Type *type) {
 Expr *infer_function(Checker *ck, const Env *env, const AstExpr *ast, Type *expected) {
     Expr *expr = function_new(ck, env, ast->span, expected);
     expr->function->attributes = ast->attributes;
+    expr->function->zero_alloc = zero_alloc_claim_read(ck, ast->attributes);
     infer_parameters(&(FunctionState){ck, ast->function, expr}, env, 0, expected);
     return expr;
 }

@@ -6,10 +6,12 @@
 #include "typing/infer_pattern.h"
 #include "typing/letrec_check.h"
 #include "typing/translate_type.h"
+#include "typing/zero_alloc_claim.h"
 
 // A binding whose pattern is checked, and whose value is not yet.
 typedef struct {
     const AstBinding *ast;
+    TypeVarScope *type_vars; // Each instance of a template has its own.
     Pattern *pattern;
     Type *scheme; // Of an explicitly polymorphic binding; otherwise NULL.
     // For `type a b. t`: `t` over those types, and the environment that has them.
@@ -58,14 +60,14 @@ static bool is_variable(const Pattern *pattern) {
 
 static void prepare_binding(Group *group, const AstBinding *ast) {
     Checker *ck = group->ck;
-    Pending pending = {.ast = ast};
+    TypeVarScope *outer_vars = ast->is_instance ? type_vars_open(ck) : ck->unit.type_vars;
+    Pending pending = {.ast = ast, .type_vars = ck->unit.type_vars};
     Type *type = binding_annotation(group, &pending);
     group->scope.outer_modes = ast->modes;
     pending.pattern = infer_pattern(&group->scope, ast->pattern, type);
     pending.pattern->annotation = annotation_add(ck, pending.pattern->annotation, ast->modes);
     close_rows(ck, (Patterns){&pending.pattern, 1, 1});
     if (is_variable(pending.pattern)) {
-        pending.pattern->bind.variable.decl->attributes = ast->attributes;
         pending.pattern->bind.variable.decl->is_mutable = group->ast->is_mutable;
     } else if (group->ast->recursive || group->ast->is_mutable) {
         diag_error(ck->comp, ast->pattern->span,
@@ -73,6 +75,7 @@ static void prepare_binding(Group *group, const AstBinding *ast) {
                    group->ast->recursive ? "rec" : "mutable");
     }
     VEC_PUSH(ck->arena, &group->pending, pending);
+    type_vars_close(ck, outer_vars);
 }
 
 static Expr *infer_polymorphic_value(Checker *ck, const Env *env, const Pending *pending) {
@@ -99,11 +102,16 @@ static void pass_attributes(Checker *ck, AstAttributes attributes, const Expr *v
 static Binding infer_binding(Checker *ck, const Env *env, const Pending *pending) {
     const AstBinding *ast = pending->ast;
     Pattern *pattern = pending->pattern;
+    TypeVarScope *outer_vars = ck->unit.type_vars;
+    ck->unit.type_vars = pending->type_vars;
     Expr *value = pending->scheme ? infer_polymorphic_value(ck, env, pending)
                   : ast->type     ? infer_argument(ck, env, ast->value, pattern->type)
                                   : infer_expr(ck, env, ast->value, pattern->type);
     pass_attributes(ck, ast->attributes, value);
-    return (Binding){ast->span, pattern, value, .attributes = ast->attributes};
+    Binding binding = {ast->span, pattern, value, .attributes = ast->attributes};
+    zero_alloc_claim_bind(ck, &binding);
+    type_vars_close(ck, outer_vars);
+    return binding;
 }
 
 // The scheme's own variables become rigid, so that the value restriction cannot take them quietly,

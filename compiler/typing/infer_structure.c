@@ -7,6 +7,7 @@
 #include "typing/recursive_modules.h"
 #include "typing/signature_builder.h"
 #include "typing/translate_signature.h"
+#include "typing/zero_alloc_claim.h"
 
 static TypedItem *item_new(const SignatureBuilder *builder, TypedItem item) {
     item.env = builder->env;
@@ -15,6 +16,7 @@ static TypedItem *item_new(const SignatureBuilder *builder, TypedItem item) {
 
 static TypedItem *infer_let(SignatureBuilder *builder, const AstItem *item) {
     Bindings *bindings = infer_structure_let(builder->ck, &builder->env, &item->let);
+    FOR_EACH (binding, bindings->bindings) zero_alloc_claim_default(builder->ck, &binding);
     FOR_EACH (variable, bindings->variables) {
         SigItem value = {SIG_VALUE, .ident = variable.ident, .span = variable.decl->span,
                          .value = variable.decl};
@@ -123,7 +125,7 @@ static TypedItem *infer_item(SignatureBuilder *builder, const AstItem *item, Set
         return NULL;
     case AST_ITEM_OPEN: return open_module(builder, item->open, setting);
     case AST_ITEM_INCLUDE: return include_items(builder, item->include, ORIGIN_INCLUDED, setting);
-    case AST_ITEM_ATTRIBUTE: return NULL;
+    case AST_ITEM_ATTRIBUTE: zero_alloc_claim_floating(ck, &item->attribute); return NULL;
     }
     UNREACHABLE();
 }

@@ -2,7 +2,7 @@
 #include "typing/env.h"
 #include "typing/mode_solver.h"
 
-static bool is_in_library(Checker *ck, const TypedModule *functor) {
+bool functor_is_in_library(Checker *ck, const TypedModule *functor) {
     if (functor->kind != MODULE_PATH) return false;
     const Ident *root = path_root(env_normalize_module_path(ck, functor->env, functor->path));
     return map_get(&ck->modules->library_units, root) != NULL;
@@ -29,7 +29,8 @@ static Mode *argument_mode(Checker *ck, const TypedModule *argument) {
 
 const ModuleType *functor_result_with_modes(Checker *ck, const TypedModule *application,
                                             const ModuleType *result) {
-    if (result->kind != MODULE_TYPE_SIGNATURE || !is_in_library(ck, application->apply.functor))
+    if (result->kind != MODULE_TYPE_SIGNATURE ||
+        !functor_is_in_library(ck, application->apply.functor))
         return result;
     Mode *mode = argument_mode(ck, application->apply.argument);
     if (!mode) return result;

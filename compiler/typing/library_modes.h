@@ -3,6 +3,8 @@
 
 #include "typing/typed_module.h"
 
+bool functor_is_in_library(Checker *ck, const TypedModule *functor);
+
 // A functor of the library has no state of its own, so the functions of `Map.Make (Key)` are as
 // portable as those that it takes from `Key`. No signature can say that. For any other functor this
 // returns `result` as it is.

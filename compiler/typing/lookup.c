@@ -2,6 +2,7 @@
 #include "typing/env_entry.h"
 #include "typing/include_module.h"
 #include "typing/spelling.h"
+#include "typing/unboxed_version.h"
 
 typedef struct {
     Checker *ck;
@@ -171,7 +172,21 @@ const ValueDecl *lookup_value(Checker *ck, const Env *env, const AstPath *name, 
     return entry->item.value;
 }
 
+// For `t#`. The predefined `float#` and its like are no records, and have names of their own.
+static const TypeDecl *find_unboxed_version(Checker *ck, const Env *env, AstPath name,
+                                            const Path **path) {
+    name.name = symbol_intern(ck->comp, (Slice){name.name->text, name.name->length - 1});
+    const Meaning *meaning = find_meaning(&(Search){ck, env, false}, NAMESPACE_TYPE, &name);
+    if (!meaning) return NULL;
+    const Entry *entry = entry_force(ck, meaning->entry);
+    *path = path_unboxed_version(ck, entry->path);
+    return unboxed_version(ck, env, entry->item.type);
+}
+
 const TypeDecl *lookup_type(Checker *ck, const Env *env, const AstPath *name, const Path **path) {
+    bool has_hash = name->name->text[name->name->length - 1] == '#';
+    const TypeDecl *unboxed = has_hash ? find_unboxed_version(ck, env, *name, path) : NULL;
+    if (unboxed) return unboxed;
     Entry *entry = require_entry(ck, env, NAMESPACE_TYPE, name);
     if (!entry) return NULL;
     *path = entry->path;
@@ -228,6 +243,11 @@ FieldDecls lookup_fields(Checker *ck, const Env *env, const AstPath *name, bool 
     FieldDecls found = {0};
     FOR_EACH (meaning, meanings)
         VEC_PUSH(ck->arena, &found, meaning->entry->item.type->fields.items[meaning->index]);
+    FieldDecls boxed = unboxed ? lookup_fields(ck, env, name, false) : (FieldDecls){0};
+    FOR_EACH (field, boxed) {
+        const TypeDecl *record = unboxed_version(ck, env, field->owner);
+        if (record) VEC_PUSH(ck->arena, &found, record->fields.items[field->position]);
+    }
     return found;
 }
 

@@ -25,12 +25,15 @@ compiler_sources += files(
   'translate_signature.c',
   'translate_type.c',
   'type_cycles.c',
+  'unboxed_version.c',
   'variance.c',
+  'zero_alloc_claim.c',
   'with_constraint.c',
 )
 compiler_sources += files(
   'binding_operator.c',
   'check_modes.c',
+  'check_module_modes.c',
   'check_pattern_modes.c',
   'checker.c',
   'coerce.c',

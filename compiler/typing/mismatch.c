@@ -36,7 +36,7 @@ static void explain_kind(TypePrinter *printer, const Env *env, const Mismatch *w
     kind_print(why->wanted, out);
     if (missing & KIND_NON_NULL)
         text_add(out, ": its values may already be Null");
-    else if (missing & (KIND_SEPARABLE | KIND_NON_FLOAT))
+    else if (missing & KIND_SEPARABLE)
         text_add(out, ": arrays store floats flat, so their elements are all floats or none is");
 }
 

@@ -12,11 +12,13 @@ const AxisInfo mode_axes[AXIS_COUNT] = {
                          MODE_UNCONTENDED},
 };
 
-// Points of OxCaml's other axes. Every value has the first four here, so they can be ignored.
-static const char *const default_words[] = {"aliased", "many", "unyielding", "forkable"};
+// Points of OxCaml's other axes. The defaults of global and of local values can be ignored.
+static const char *const default_words[] = {
+    "aliased",    "many",     "unyielding", "yielding", "forkable",
+    "unforkable", "stateful", "read_write", "dynamic",
+};
 static const char *const unsupported_words[] = {
-    "unique",   "once", "yielding",   "unforkable", "stateless", "observing",
-    "stateful", "read", "read_write", "immutable",  "static",    "dynamic",
+    "unique", "once", "stateless", "observing", "read", "immutable", "static",
 };
 
 static bool is_among(Symbol word, const char *const *words, size_t count) {

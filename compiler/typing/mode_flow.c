@@ -2,10 +2,22 @@
 #include "typing/mode_error.h"
 #include "typing/type_kind.h"
 
-// One cause usually breaks several constraints, so only an item's first conflict is reported.
+enum { MOST_CONFLICTS = 10 };
+
+// One mistake usually breaks several constraints. So an item gets at most one error for each
+// variable, and for each stretch of code.
+static bool is_news(const ModeChecker *checker, Span span, Symbol name) {
+    FOR_EACH (blamed, checker->blamed_spans)
+        if (blamed.start < span.end && span.start < blamed.end) return false;
+    return checker->blamed_spans.count < MOST_CONFLICTS &&
+           !(name && map_get(&checker->blamed_names, name));
+}
+
 void report_conflict(ModeChecker *checker, Span span, Symbol name, const ModeConflict *conflict) {
-    if (!checker->has_conflict) mode_error_report(checker->ck, span, name, conflict);
-    checker->has_conflict = true;
+    if (!is_news(checker, span, name)) return;
+    mode_error_report(checker->ck, span, name, conflict);
+    VEC_PUSH(checker->ck->arena, &checker->blamed_spans, span);
+    if (name) map_put(checker->ck->arena, &checker->blamed_names, name, checker);
 }
 
 View view_of(Mode *mode) {
@@ -186,7 +198,9 @@ void flow_variable(ModeChecker *checker, const Expr *variable, Demand demand) {
     if (refuse_capture(checker, decl, use.name, use.span) || use.crossed == PROMISES_CROSSING)
         return;
     View actual = view_of(decl->mode);
-    for (uint32_t i = decl->lock_depth; i < checker->locks.count; i++)
+    uint32_t depth =
+        decl->lock_depth ? decl->lock_depth : path_depth(checker, variable->variable.path);
+    for (uint32_t i = depth; i < checker->locks.count; i++)
         if (!pass_lock(checker, use, &actual, &checker->locks.items[i], &demand)) return;
     flow(checker, use, actual, (Reason){0}, demand);
 }

@@ -28,6 +28,7 @@ typedef struct {
     Point limits[AXIS_COUNT];
     Reason limit_reason;
     ExprPosition position;
+    Mode **components; // If not NULL: what a tuple that is written here asks of each part instead.
 } Demand;
 
 typedef enum { LOCK_CLOSURE, LOCK_REGION, LOCK_EXCLAVE, LOCK_HANDLER } LockKind;
@@ -43,7 +44,9 @@ typedef struct {
     Checker *ck;
     VEC(Lock) locks; // The outermost first.
     Mode *result;    // Of the innermost function.
-    bool has_conflict;
+    Map depths;      // Of what local modules bind: from an identifier to its number of locks.
+    Map blamed_names;
+    VEC(Span) blamed_spans;
 } ModeChecker;
 
 // A block, closure or result that may go in a region.
@@ -88,6 +91,16 @@ void flow_unknown_code(ModeChecker *checker, Span span);
 void lock_push(ModeChecker *checker, Lock lock);
 void lock_pop(ModeChecker *checker);
 Region *current_region(const ModeChecker *checker);
+
+// check_modes.c
+void check_bindings(ModeChecker *checker, const Bindings *bindings, bool in_structure);
+
+// check_module_modes.c. These return how many locks enclose the oldest value that the module or
+// item can reach.
+uint32_t check_module(ModeChecker *checker, const TypedModule *module);
+uint32_t check_item(ModeChecker *checker, const TypedItem *item);
+// How many locks enclose the binding of the module, or of the included item, that `path` starts at.
+uint32_t path_depth(const ModeChecker *checker, const Path *path);
 
 // check_pattern_modes.c: binds the variables of a pattern that matches a value of mode `actual`.
 void check_pattern(ModeChecker *checker, const Pattern *pattern, View actual);

@@ -1,6 +1,7 @@
 #include "typing/print_type.h"
 #include "typing/env.h"
 #include "typing/predef.h"
+#include "typing/unboxed_version.h"
 
 // A type that shares much can be far too long to write out.
 enum { LONGEST_TYPE = 20000, LETTER_COUNT = 26 };
@@ -27,7 +28,7 @@ static void write_path(const Checker *ck, const Path *path, Text *out) {
     if (path->kind == PATH_DOT &&
         (path->prefix->kind != PATH_IDENT || path->prefix->ident != ck->modules->stdlib)) {
         write_path(ck, path->prefix, out);
-        text_add_char(out, '.');
+        if (!path_is_unboxed_version(path)) text_add_char(out, '.');
     }
     text_add(out, path->name->text);
 }

@@ -73,10 +73,22 @@ bool type_more_general(Checker *ck, const Env *env, Type *general, Type *specifi
     return type_subsumes(ck, env, pair.a, pair.b, why);
 }
 
+// An instance has one layout where its scheme has `any`. A primitive that is exported as one is
+// expanded at each use, so it need not choose yet.
+static void keep_layout_polymorphism(Checker *ck, Type *instance) {
+    Types variables = type_variables(ck, instance);
+    FOR_EACH (variable, variables) {
+        Layout *layout = &variable->var.kind.layout;
+        if (variable->kind == TYPE_VAR && layout->kind == LAYOUT_UNKNOWN && !layout->shared)
+            layout->kind = LAYOUT_ANY;
+    }
+}
+
 bool value_more_general(Checker *ck, const Env *env, const ValueDecl *general,
                         const ValueDecl *specific, Mismatch *why) {
     Unifier unifier = {.ck = ck, .env = env, .why = why};
     TypePair pair = instances_to_compare(ck, general, specific->type);
+    if (specific->primitive) keep_layout_polymorphism(ck, pair.a);
     if (!subsume(&unifier, pair.a, pair.b, true)) return false;
     ModeConflict conflict;
     return submode_at(&unifier, general->mode, specific->mode, pair.a, PROMISES_CROSSING,
@@ -84,12 +96,20 @@ bool value_more_general(Checker *ck, const Env *env, const ValueDecl *general,
            unify_fail_mode(&unifier, NULL, NULL, conflict);
 }
 
-static bool is_instance(Checker *ck, const Env *env, Type *general, Type *specific) {
+static bool is_instance(Checker *ck, const Env *env, Type *general, Type *specific,
+                        uint32_t parameters) {
     TypePair pair = instances_to_compare(ck, &(ValueDecl){.type = general}, specific);
-    return unify_types(&(Unifier){.ck = ck, .env = env, .ignores_kinds = true}, pair.a, pair.b);
+    Unifier unifier = {.ck = ck, .env = env};
+    FOR_INDEX (i, pair.a->elements) {
+        unifier.ignores_kinds = i < parameters;
+        if (!unify_types(&unifier, pair.a->elements.items[i], pair.b->elements.items[i]))
+            return false;
+    }
+    return true;
 }
 
-bool types_equivalent(Checker *ck, const Env *env, Types a, Types b) {
+bool types_equivalent(Checker *ck, const Env *env, Types a, Types b, uint32_t parameters) {
     Type *left = type_tuple(ck, TYPE_TUPLE, a), *right = type_tuple(ck, TYPE_TUPLE, b);
-    return is_instance(ck, env, left, right) && is_instance(ck, env, right, left);
+    return a.count == b.count && is_instance(ck, env, left, right, parameters) &&
+           is_instance(ck, env, right, left, parameters);
 }

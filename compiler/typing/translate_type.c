@@ -226,7 +226,8 @@ static Type *translate_package(Checker *ck, const Env *env, const AstType *type)
                 diag_error(ck->comp, written.path->span, "The type %s is constrained twice",
                            name->text);
         VEC_PUSH(ck->arena, &constraints, {name, translate_type(ck, env, written.type)});
-        translate_require_kind(ck, env, VEC_LAST(constraints).type, KIND_VALUE, written.type->span);
+        translate_require_kind(ck, env, VEC_LAST(constraints).type, KIND_UNKNOWN,
+                               written.type->span);
     }
     Type *package = type_package(ck, path, constraints);
     bool is_valid = package_contents(ck, env, package, type->span)->kind != MODULE_TYPE_ERROR;

@@ -3,6 +3,7 @@
 #include "typing/type_kind.h"
 #include "typing/crossing.h"
 #include "typing/env.h"
+#include "typing/predef.h"
 #include "typing/scheme.h"
 
 // An unboxed type that contains itself has no layout. Walks give up at this depth.
@@ -68,6 +69,19 @@ static Shape shape_of(const KindQuery *query, Type *type) {
         break;
     }
     return shape;
+}
+
+Type *type_representation(Checker *ck, const Env *env, Type *type) {
+    return shape_of(&(KindQuery){.ck = ck, .env = env}, type).type;
+}
+
+bool type_is_boxed_number(Checker *ck, const Env *env, Type *type) {
+    static const PredefType numbers[] = {PREDEF_FLOAT, PREDEF_INT32, PREDEF_INT64,
+                                         PREDEF_NATIVEINT};
+    type = type_expand_private(ck, env, type);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (type_is(ck, env, type, predef_path(ck, numbers[i]))) return true;
+    return false;
 }
 
 // The layout of a shape that is not a product.

@@ -5,6 +5,11 @@
 
 // The layout of the values of `type`. A part that inference left open is `value`.
 Layout type_layout(Checker *ck, const Env *env, Type *type);
+// What represents the values of `type`, once abbreviations and [@@unboxed] wrappers are taken off.
+Type *type_representation(Checker *ck, const Env *env, Type *type);
+
+bool type_is_boxed_number(Checker *ck, const Env *env, Type *type);
+
 // Those of the KindPromise bits `wanted` that `type` is known to keep. Changes no type. A type is
 // immediate if it has layout `value` and keeps KIND_EXTERNAL.
 unsigned type_promises(Checker *ck, const Env *env, Type *type, unsigned wanted);

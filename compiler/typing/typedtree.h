@@ -121,13 +121,14 @@ typedef struct {
     bool is_partial;
 } Parameter;
 
-typedef struct {
+struct Function {
     VEC(Parameter) parameters; // Never empty.
     Expr *body;
     Region region;
-    // From `fun[@a]` and from the `let` that names it: `inline`, `zero_alloc` and others.
+    // From `fun[@a]` and from the `let` that names it: `inline` and others.
     AstAttributes attributes;
-} Function;
+    ZeroAllocClaim zero_alloc; // From its attributes, and from signatures that it must match.
+};
 
 // Arguments are in the order of the parameters. An optional one is already an option. One with no
 // value is omitted: the application is then a closure that takes the omitted ones in order.
@@ -143,6 +144,7 @@ typedef struct {
     // It ends a function, whose region ends first. Never set under [@nontail], under `exclave_` in
     // a loop, or for a primitive that is given exactly its arguments.
     bool is_tail;
+    ZeroAllocClaim zero_alloc; // As in `(f [@zero_alloc assume]) x`.
     AstAttributes attributes;
 } Application;
 

@@ -248,15 +248,28 @@ typedef struct {
     PrimitiveSlot result;
 } Primitive;
 
+// What [@zero_alloc] says of a function. The first three are in the order of their strength.
+typedef enum {
+    CLAIM_NONE,
+    CLAIM_RELAXED, // Paths that raise may allocate.
+    CLAIM_STRICT,
+    CLAIM_ASSUMED,
+    CLAIM_ASSUMED_STRICT,
+    CLAIM_ASSUMED_ERROR, // A path that calls it is exempt, like one that raises.
+} ZeroAllocClaim;
+
+typedef struct Function Function;
+
 typedef struct {
     Span span;
     Type *type; // A scheme.
     Mode *mode;
     ModeWords modality;         // What its signature says after `@@`, from which `mode` comes.
     const Primitive *primitive; // NULL unless it is an `external`.
-    AstAttributes attributes;
-    uint32_t lock_depth; // How many closures and regions enclose its binding.
-    bool is_mutable;     // `let mutable`
+    ZeroAllocClaim zero_alloc;  // What its signature claims.
+    Function *definition;       // If a `let` of this unit binds it to a function.
+    uint32_t lock_depth;        // How many closures and regions enclose its binding.
+    bool is_mutable;            // `let mutable`
     // Declared by the standard library, whose partial applications hold nothing but their
     // arguments, and so are local only when one of those is.
     bool in_library;

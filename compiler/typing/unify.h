@@ -48,9 +48,10 @@ bool type_more_general(Checker *ck, const Env *env, Type *general, Type *specifi
 // The same for values, with their own modes.
 bool value_more_general(Checker *ck, const Env *env, const ValueDecl *general,
                         const ValueDecl *specific, Mismatch *why);
-// Whether two lists of schemes are equal up to one renaming of their generic variables, whose kinds
-// are not compared. To compare declarations, list the parameters and then the bodies.
-bool types_equivalent(Checker *ck, const Env *env, Types a, Types b);
+// Whether two lists of schemes are equal up to one renaming of their generic variables. To compare
+// declarations, list the parameters and then the bodies. The variables of the first `parameters`
+// types may differ in kind.
+bool types_equivalent(Checker *ck, const Env *env, Types a, Types b, uint32_t parameters);
 // Whether two types are equal as they stand. Changes nothing.
 bool type_equal(Checker *ck, const Env *env, Type *a, Type *b);
 // Whether two paths lead to one type, through aliases of modules.

@@ -1,4 +1,4 @@
-type !'a t : value mod portable contended with 'a
+type !'a t : sync_data with 'a
 
 external make : 'a -> 'a t = "%makemutable"
 external make_contended : 'a -> 'a t = "caml_atomic_make_contended"

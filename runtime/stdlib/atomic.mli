@@ -2,7 +2,7 @@
 
 @@ portable
 
-type !'a t : value mod portable contended with 'a
+type !'a t : sync_data with 'a
 
 val make : 'a -> 'a t
 val make_contended : 'a -> 'a t

@@ -2,7 +2,7 @@ type 'a t = 'a lazy_t
 
 exception Undefined = Internal.Undefined
 
-external force : 'a t -> 'a = "%lazy_force"
+external force : 'a t @ local -> 'a = "%lazy_force"
 external from_val : 'a -> 'a t = "caml_lazy_make_forward"
 external is_val : 'a t @ local -> bool = "oxrt_lazy_is_forced" [@@noalloc]
 

@@ -6,7 +6,7 @@ type 'a t = 'a lazy_t
 
 exception Undefined
 
-external force : 'a t -> 'a = "%lazy_force"
+external force : 'a t @ local -> 'a = "%lazy_force"
 val map : ('a -> 'b) -> 'a t -> 'b t
 val is_val : 'a t @ local -> bool
 val from_val : 'a -> 'a t

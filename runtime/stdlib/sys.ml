@@ -13,7 +13,8 @@ external rmdir : string @ local -> unit = "caml_sys_rmdir"
 external getcwd : unit -> string = "caml_sys_getcwd"
 external readdir : string @ local -> string array = "caml_sys_read_directory"
 external time : unit -> (float[@unboxed]) = "caml_sys_time" "caml_sys_time_unboxed" [@@noalloc]
-external opaque_identity : ('a[@local_opt]) -> ('a[@local_opt]) = "%opaque"
+external[@layout_poly] opaque_identity : ('a : any).
+  ('a[@local_opt]) -> ('a[@local_opt]) = "%opaque"
 
 let executable_name = executable ()
 let getenv_opt name = try Some (getenv name) with Not_found -> None

@@ -88,7 +88,8 @@ type ocaml_release_info = { major : int; minor : int; patchlevel : int; extra : 
 val ocaml_release : ocaml_release_info
 val enable_runtime_warnings : bool -> unit
 val runtime_warnings_enabled : unit -> bool
-external opaque_identity : ('a[@local_opt]) -> ('a[@local_opt]) = "%opaque"
+external[@layout_poly] opaque_identity : ('a : any).
+  ('a[@local_opt]) -> ('a[@local_opt]) = "%opaque"
 
 module Immediate64 : sig
   module type Non_immediate = sig
