@@ -97,10 +97,14 @@ static void compile(Driver *driver) {
         arena_printf(out->arena, "%s/stdlib", link_home(out->arena));
     options->project.trusts_library = options->goal != GOAL_BUILD;
     driver->stopwatch = stopwatch_start(options->time_passes ? &driver->log : NULL);
-    Project project = project_check(&driver->comp, &options->project);
-    if (phase_failed(driver, "check")) return;
-    if (options->goal == GOAL_SIGNATURE) project_print_signatures(&project, out);
-    if (options->goal == GOAL_BUILD) build(driver, &project);
+    options->project.keeps_trees = options->goal != GOAL_CHECK;
+    options->project.jobs = options->jobs;
+    Workspace *workspace = workspace_new();
+    Project project = project_check(workspace, &driver->comp, &options->project);
+    bool is_valid = !phase_failed(driver, "check");
+    if (is_valid && options->goal == GOAL_SIGNATURE) project_print_signatures(&project, out);
+    if (is_valid && options->goal == GOAL_BUILD) build(driver, &project);
+    workspace_free(workspace);
 }
 
 static void pursue_goal(void *argument) {

@@ -17,7 +17,7 @@ typedef struct {
     Arena *arena;
     IrProgram *program;
     const Project *project;
-    Checker *ck;
+    Checker *ck; // That of the unit being lowered.
     LowerOptions options;
     Map locals;   // From each Ident to its Local.
     Map reprs;    // From a predefined type's Ident to its Repr.

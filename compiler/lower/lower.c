@@ -11,6 +11,7 @@ static const char *exception_path(Lowerer *lowerer, const Unit *unit) {
 
 // The units that it imports are variables of `main`, so it takes them as its captures.
 static void lower_unit(Frame *main, const Unit *unit) {
+    main->lowerer->ck = unit->checker;
     Frame *frame = frame_new(main->lowerer, unit->ident->name, unit->module->span);
     frame->b.func->builds_module = true;
     frame->b.func->in_library = unit->in_library;
@@ -33,7 +34,7 @@ static IrProgram *lower_units(Compilation *comp, const Project *project, LowerOp
                        program->arena,
                        program,
                        project,
-                       project->checker,
+                       project->units.items[0]->checker,
                        .options = options,
                        .exposed = exposed};
     repr_prepare(&lowerer);

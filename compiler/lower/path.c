@@ -1,5 +1,6 @@
 #include "lower/path.h"
 #include "lower/block.h"
+#include "typing/predef.h"
 
 const IrValue *module_value_source(const IrValue *value) {
     for (const IrInstr *named; (named = ir_defined_by(value, OP_MODULE_VALUE));)
@@ -77,7 +78,7 @@ IrValue *lower_library_value(Frame *frame, const char *unit, const char *module,
         const Path *path = path_ident(ck, candidate->ident);
         path = path_dot(ck, path, symbol_of(lowerer->comp, module));
         path = path_dot(ck, path, symbol_of(lowerer->comp, name));
-        Address address = env_address(ck, lowerer->project->env, NAMESPACE_VALUE, path);
+        Address address = env_address(ck, ck->predef->env, NAMESPACE_VALUE, path);
         return lower_address(frame, address, IR_ANY);
     }
     UNREACHABLE();

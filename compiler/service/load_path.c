@@ -1,13 +1,10 @@
 #include "service/load_path.h"
-#include "support/diag.h"
+#include "support/text.h"
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-// Places in a source are 32-bit offsets.
-enum { LARGEST_SOURCE = 1 << 30 };
 
 static bool read_all(int file, Arena *arena, Slice *text) {
     struct stat status;
@@ -67,33 +64,4 @@ Symbol load_path_unit_name(Compilation *comp, const char *path) {
     if (!length) return symbol_of(comp, "");
     return symbol_of(comp, arena_printf(&comp->arena, "%c%.*s", toupper((unsigned char)name[0]),
                                         length - 1, name + 1));
-}
-
-Source *load_path_read(Compilation *comp, const LoadPath *load_path, const char *stem,
-                       const char *extension, Span span) {
-    const char *path = arena_printf(&comp->arena, "%s%s", stem, extension);
-    Arena scratch = {0};
-    Slice text = {0};
-    Source *source = NULL;
-    if (load_path->reader.read(load_path->reader.context, &scratch, path, &text))
-        source = source_add(comp, path, text);
-    else if (errno != ENOENT && errno != ENOTDIR && errno != ENAMETOOLONG)
-        diag_error(comp, span, "Cannot read %s: %s", path, strerror(errno));
-    arena_free(&scratch);
-    return source;
-}
-
-UnitFiles load_path_find(Compilation *comp, const LoadPath *load_path, const char *folder,
-                         Symbol name, Span span) {
-    const int initials[] = {tolower((unsigned char)name->text[0]), name->text[0]};
-    uint32_t errors = comp->error_count;
-    for (size_t i = 0; i < COUNT_OF(initials); i++) {
-        UnitFiles files = {
-            arena_printf(&comp->arena, "%s%c%s", folder, initials[i], name->text + 1), NULL, NULL};
-        files.interface = load_path_read(comp, load_path, files.stem, ".mli", span);
-        if (!files.interface)
-            files.implementation = load_path_read(comp, load_path, files.stem, ".ml", span);
-        if (files.interface || files.implementation || errors != comp->error_count) return files;
-    }
-    return (UnitFiles){0};
 }

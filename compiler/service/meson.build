@@ -1,1 +1,1 @@
-compiler_sources += files('load_path.c', 'loader.c', 'project.c')
+compiler_sources += files('check_file.c', 'load_path.c', 'project.c', 'round.c', 'workspace.c')

@@ -1,69 +1,136 @@
-#include "service/loader.h"
+#include "service/round.h"
 #include "typing/print_signature.h"
 
-// A depth-first walk of the imports, which checks implementations as it comes to them.
+typedef VEC(Place *) Places;
+
+// A depth-first walk of the imports. It alone decides what is reported and in what order, so
+// neither depends on what other threads did first.
 typedef struct {
-    Loader *loader;
-    bool trusts_library;
-    LoadedUnits path;
+    Round *round;
+    Compilation *comp;
+    Places roots, path;
+    Map units; // By place.
     Project project;
-} Ordering;
+} Walk;
 
-// The first value or exception, at any depth, that only an implementation could provide.
-static const SigItem *find_code(Checker *ck, const Env *env, const ModuleType *type) {
-    type = module_type_unfold(ck, env, type);
-    if (type->kind != MODULE_TYPE_SIGNATURE) return NULL;
-    FOR_INDEX (i, type->signature) {
-        const SigItem *item = &type->signature.items[i];
-        bool is_structure = item->kind == SIG_MODULE && item->module->kind != MODULE_TYPE_FUNCTOR;
-        const SigItem *code = sig_item_has_field(item) ? item : NULL;
-        if (is_structure) code = find_code(ck, env, item->module);
-        if (code) return code;
-    }
-    return NULL;
+void project_report_cycle(Compilation *comp, const Text *names, Span span) {
+    diag_error(comp, span, "These modules depend on each other in a cycle: %s", text_string(names));
 }
 
-static void require_implementation(const Ordering *ordering, const LoadedUnit *unit, Span span) {
-    Checker *ck = ordering->loader->ck;
-    if (unit->files.implementation || !span.source) return;
-    const SigItem *code = find_code(ck, ordering->project.env, unit->unit.type);
-    if (code)
-        diag_error(ck->comp, span, "The module %s declares the %s %s, but there is no file %s.ml",
-                   unit->unit.ident->name->text, sig_item_noun(code), code->ident->name->text,
-                   unit->files.stem);
+static void report_cycle(const Walk *walk, const Place *first, Span span) {
+    Text names = {.arena = &walk->comp->arena};
+    FOR_EACH (place, walk->path)
+        if (place == first || names.length) text_printf(&names, "%s -> ", place->ident.name->text);
+    text_add(&names, first->ident.name->text);
+    project_report_cycle(walk->comp, &names, span);
 }
 
-static void visit(Ordering *ordering, LoadedUnit *unit, Span span) {
-    Arena *arena = ordering->loader->ck->arena;
-    if (unit->ordering == PROGRESS_STARTED)
-        loader_report_cycle(ordering->loader, ordering->path, unit, span);
-    if (unit->ordering != PROGRESS_NONE) return;
-    unit->ordering = PROGRESS_STARTED;
-    if (!ordering->trusts_library || !unit->unit.in_library) {
-        loader_check(ordering->loader, unit);
-        require_implementation(ordering, unit, span);
-    }
-    VEC_PUSH(arena, &ordering->path, unit);
-    FOR_EACH (import, unit->unit.imports) visit(ordering, (LoadedUnit *)import.unit, import.span);
-    ordering->path.count--;
-    unit->ordering = PROGRESS_DONE;
-    VEC_PUSH(arena, &ordering->project.units, &unit->unit);
+// A file's diagnostics come after those of the files that it used.
+static void report(Walk *walk, File *file) {
+    if (!file || file->is_reported) return;
+    file->is_reported = true;
+    round_await(walk->round, NULL, file, NULL);
+    FOR_EACH (dependency, file->result.dependencies) report(walk, dependency.file);
+    FOR_EACH (diag, file->result.comp.diags) diag_add(walk->comp, diag);
 }
 
-Project project_check(Compilation *comp, const ProjectOptions *options) {
-    Loader *loader = NEW(&comp->arena, Loader);
-    LoadedUnit *stdlib = loader_start(loader, comp, options->load_path);
-    Ordering ordering = {loader, options->trusts_library,
-                         .project = {.checker = loader->ck, .env = loader->initial}};
-    if (!stdlib) return ordering.project;
-    FOR_EACH (path, options->roots) loader_add_file(loader, path);
-    visit(&ordering, stdlib, (Span){0});
-    FOR_EACH (root, loader->given) {
-        loader_check(loader, root);
-        visit(&ordering, root, (Span){0});
-        VEC_PUSH(&comp->arena, &ordering.project.roots, &root->unit);
+static void require_implementation(const Walk *walk, const Place *place, Span span) {
+    if (place->implementation || !span.source || !place->interface->result.needed_code) return;
+    if (place->ident.in_library && walk->round->options->trusts_library) return;
+    const char *path = place->interface->source.path;
+    diag_error(walk->comp, span, "The module %s declares the %s, but there is no file %.*s",
+               place->ident.name->text, place->interface->result.needed_code, (int)strlen(path) - 1,
+               path);
+}
+
+static void add_unit(Walk *walk, const Place *place) {
+    Arena *arena = &walk->comp->arena;
+    const Result *result =
+        &(place->implementation ? place->implementation : place->interface)->result;
+    Unit *unit = NEW(arena, Unit);
+    *unit = (Unit){&place->ident, place->ident.in_library, result->checker, result->type,
+                   result->module};
+    VEC_PUSH(arena, &walk->project.units, unit);
+    map_put(arena, &walk->units, place, unit);
+}
+
+static void visit(Walk *walk, Place *place, Span span) {
+    if (place->ordering == PROGRESS_STARTED) report_cycle(walk, place, span);
+    if (place->ordering != PROGRESS_NONE) return;
+    place->ordering = PROGRESS_STARTED;
+    report(walk, place->interface);
+    report(walk, place->implementation);
+    require_implementation(walk, place, span);
+    VEC_PUSH(&walk->comp->arena, &walk->path, place);
+    if (place->implementation)
+        FOR_EACH (import, place->implementation->result.imports)
+            visit(walk, import.place, import.span);
+    walk->path.count--;
+    place->ordering = PROGRESS_DONE;
+    add_unit(walk, place);
+}
+
+static void visit_roots(void *context) {
+    Walk *walk = context;
+    FOR_EACH (root, walk->roots) round_suggest(walk->round, root);
+    visit(walk, walk->round->stdlib, (Span){0});
+    FOR_EACH (root, walk->roots) {
+        visit(walk, root, (Span){0});
+        VEC_PUSH(&walk->comp->arena, &walk->project.roots, map_get(&walk->units, root));
     }
-    return ordering.project;
+}
+
+static void add_roots(Walk *walk) {
+    Round *round = walk->round;
+    Map seen = {0};
+    FOR_EACH (path, round->options->roots) {
+        Place *place = workspace_find_file(round->workspace, path);
+        if (!place) diag_error(walk->comp, (Span){0}, "There is no file %s", path);
+        if (!place || map_get(&seen, place)) continue;
+        map_put(round->arena, &seen, place, place);
+        VEC_PUSH(round->arena, &walk->roots, place);
+        if (!map_get(&round->given, place->ident.name))
+            map_put(round->arena, &round->given, place->ident.name, place);
+    }
+}
+
+static Project check_once(Round *round, Compilation *comp) {
+    Workspace *workspace = round->workspace;
+    const LoadPath *load_path = &round->options->load_path;
+    Arena scratch = {0};
+    round->arena = &scratch;
+    workspace->current = round;
+    workspace->round++;
+    round->library = workspace_folder(workspace, load_path->library_folder);
+    FOR_EACH (path, load_path->include_folders)
+        VEC_PUSH(&scratch, &round->include_folders, workspace_folder(workspace, path));
+    Walk walk = {round, .comp = comp};
+    add_roots(&walk);
+    round->stdlib = workspace_find(workspace, round->library, symbol_of(comp, "Stdlib"));
+    if (round->stdlib)
+        round_run(round, visit_roots, &walk);
+    else
+        diag_error(comp, (Span){0}, "There is no standard library in %s",
+                   load_path->library_folder);
+    walk.project.checked_count = round->checked_count;
+    workspace->current = NULL;
+    arena_free(&scratch);
+    return walk.project;
+}
+
+Project project_check(Workspace *workspace, Compilation *comp, const ProjectOptions *options) {
+    comp->parent = &workspace->comp;
+    Round round = {workspace, options, comp, .jobs = options->jobs};
+    Project project = check_once(&round, comp);
+    // Threads may close a cycle anywhere. One thread always closes it at the same place.
+    if (round.met_cycle && options->jobs > 1) {
+        comp->diags.count = comp->error_count = 0;
+        project = check_once(&(Round){workspace, options, comp, .jobs = 1}, comp);
+    }
+    // A mistake can hide most of the program for a moment.
+    if (!comp->error_count) workspace_sweep(workspace);
+    FOR_EACH (source, workspace->comp.sources) VEC_PUSH(&comp->arena, &comp->sources, source);
+    return project;
 }
 
 void project_print_signatures(const Project *project, Text *out) {
@@ -72,6 +139,6 @@ void project_print_signatures(const Project *project, Text *out) {
         if (module && module->kind == MODULE_COERCE) module = module->coerce.module;
         const ModuleType *type = module ? module->type : root->type;
         if (type->kind == MODULE_TYPE_SIGNATURE)
-            print_signature(project->checker, type->signature, out);
+            print_signature(root->checker, type->signature, out);
     }
 }

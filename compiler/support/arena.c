@@ -4,6 +4,7 @@
 enum {
     ALIGNMENT = 8,
     SMALLEST_CHUNK = 4 << 10,
+    POOLED_CHUNK = 32 << 10,
     LARGEST_SMALL_CHUNK = 128 << 10,
     HUGE_PAGE = 2 << 20
 };
@@ -27,16 +28,43 @@ static ArenaChunk *map_huge_pages(size_t size) {
     return (ArenaChunk *)(mapped + before);
 }
 
-// Chunks double, so that a short-lived scratch arena costs one small allocation.
+static ArenaChunk *take_from_pool(ArenaPool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    ArenaChunk *spare = pool->spare;
+    if (spare) pool->spare = spare->previous;
+    ArenaChunk *chunk = spare ? spare : arena_alloc(&pool->pages, POOLED_CHUNK);
+    pthread_mutex_unlock(&pool->lock);
+    return spare ? memset(chunk, 0, POOLED_CHUNK) : chunk;
+}
+
+static void return_to_pool(ArenaPool *pool, ArenaChunk *chunk) {
+    pthread_mutex_lock(&pool->lock);
+    chunk->previous = pool->spare;
+    pool->spare = chunk;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static bool is_pooled(const Arena *arena, size_t size) {
+    return arena->pool && size == POOLED_CHUNK;
+}
+
+static bool is_huge(const Arena *arena, size_t size) {
+    return size > (arena->pool ? HUGE_PAGE / 2 : LARGEST_SMALL_CHUNK);
+}
+
+// Without a pool chunks double, so that a short-lived scratch arena costs one small allocation.
 static void add_chunk(Arena *arena, size_t needed) {
-    size_t size = arena->chunk ? MIN(arena->chunk->size * 2, HUGE_PAGE) : SMALLEST_CHUNK;
+    size_t size = arena->pool    ? POOLED_CHUNK
+                  : arena->chunk ? MIN(arena->chunk->size * 2, HUGE_PAGE)
+                                 : SMALLEST_CHUNK;
     size = MAX(size, sizeof(ArenaChunk) + needed);
-    bool is_huge = size > LARGEST_SMALL_CHUNK;
-    if (is_huge) size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    ArenaChunk *chunk = is_huge ? map_huge_pages(size) : calloc(1, size);
+    if (is_huge(arena, size)) size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    ArenaChunk *chunk = is_pooled(arena, size) ? take_from_pool(arena->pool)
+                        : is_huge(arena, size) ? map_huge_pages(size)
+                                               : calloc(1, size);
     if (!chunk) abort();
     *chunk = (ArenaChunk){arena->chunk, size};
-    *arena = (Arena){chunk, chunk->data, (char *)chunk + size};
+    *arena = (Arena){chunk, chunk->data, (char *)chunk + size, arena->pool};
 }
 
 void *arena_alloc(Arena *arena, size_t size) {
@@ -52,14 +80,28 @@ void *arena_copy(Arena *arena, const void *data, size_t size) {
     return size ? memcpy(copy, data, size) : copy;
 }
 
+size_t arena_size(const Arena *arena) {
+    size_t size = 0;
+    for (const ArenaChunk *chunk = arena->chunk; chunk; chunk = chunk->previous)
+        size += chunk->size;
+    return size;
+}
+
 void arena_free(Arena *arena) {
     while (arena->chunk) {
-        ArenaChunk *previous = arena->chunk->previous;
-        if (arena->chunk->size > LARGEST_SMALL_CHUNK)
-            munmap(arena->chunk, arena->chunk->size);
+        ArenaChunk *chunk = arena->chunk;
+        arena->chunk = chunk->previous;
+        if (is_pooled(arena, chunk->size))
+            return_to_pool(arena->pool, chunk);
+        else if (is_huge(arena, chunk->size))
+            munmap(chunk, chunk->size);
         else
-            free(arena->chunk);
-        arena->chunk = previous;
+            free(chunk);
     }
-    *arena = (Arena){0};
+    *arena = (Arena){.pool = arena->pool};
+}
+
+void arena_pool_free(ArenaPool *pool) {
+    arena_free(&pool->pages);
+    pool->spare = NULL;
 }

@@ -9,10 +9,14 @@ typedef struct Source Source;
 typedef struct Diag Diag;
 
 // A zeroed Compilation is ready for use, and freeing its arena frees all of it.
-typedef struct {
+typedef struct Compilation Compilation;
+struct Compilation {
     Arena arena;
     Map symbols;
     VEC(Source *) sources;
     VEC(Diag *) diags;
     uint32_t error_count;
-} Compilation;
+    // Those with one parent, which may be on different threads, share its symbols and sources.
+    Compilation *parent;
+    pthread_mutex_t lock; // Guards a parent.
+};

@@ -9,9 +9,13 @@ static const char *format_message(Compilation *comp, const char *format, va_list
     return text_string(&text);
 }
 
+void diag_add(Compilation *comp, Diag *diag) {
+    VEC_PUSH(&comp->arena, &comp->diags, diag);
+    comp->error_count += !diag->warning;
+}
+
 static Diag *record(Compilation *comp, Diag diag) {
-    VEC_PUSH(&comp->arena, &comp->diags, arena_copy(&comp->arena, &diag, sizeof diag));
-    comp->error_count += !diag.warning;
+    diag_add(comp, arena_copy(&comp->arena, &diag, sizeof diag));
     return VEC_LAST(comp->diags);
 }
 

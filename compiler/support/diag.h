@@ -21,6 +21,7 @@ Diag *diag_error(Compilation *comp, Span span, const char *format, ...) PRINTF_L
 Diag *diag_warning(Compilation *comp, Span span, int number, const char *name, const char *format,
                    ...) PRINTF_LIKE(5);
 void diag_note(Compilation *comp, Diag *diag, Span span, const char *format, ...) PRINTF_LIKE(4);
+void diag_add(Compilation *comp, Diag *diag); // One that was recorded elsewhere.
 
 // Appends the diagnostic in OCaml's format, which editors parse.
 void diag_render(const Compilation *comp, const Diag *diag, Text *out);

@@ -1,17 +1,42 @@
 #include "support/source.h"
 #include "support/text.h"
 
-Source *source_add(Compilation *comp, const char *path, Slice text) {
-    Text copy = {.arena = &comp->arena};
-    text_add_slice(&copy, text);
-    Source *source = NEW(&comp->arena, Source);
-    source->path = arena_printf(&comp->arena, "%s", path);
-    source->text = text_slice(&copy);
-    VEC_PUSH(&comp->arena, &source->line_starts, 0);
-    for (uint32_t i = 0; i < text.length; i++)
-        if (text.data[i] == '\n') VEC_PUSH(&comp->arena, &source->line_starts, i + 1);
+void source_register(Compilation *comp, Source *source) {
+    pthread_mutex_lock(&comp->lock);
     VEC_PUSH(&comp->arena, &comp->sources, source);
     source->id = comp->sources.count;
+    pthread_mutex_unlock(&comp->lock);
+}
+
+void source_clear_notes(Source *source) {
+    *source = (Source){source->id, source->path, source->text, .line_starts = source->line_starts};
+}
+
+void source_set_text(Source *source, Arena *arena, Slice text) {
+    Text copy = {.arena = arena};
+    text_add_slice(&copy, text);
+    source->text = text = text_slice(&copy);
+    source->line_starts = (__typeof__(source->line_starts)){0};
+    const char *end = text.data + text.length;
+    for (const char *line = text.data; line; line = line ? line + 1 : NULL) {
+        VEC_PUSH(arena, &source->line_starts, (uint32_t)(line - text.data));
+        line = memchr(line, '\n', end - line);
+    }
+}
+
+Source *source_add(Compilation *comp, const char *path, Slice text) {
+    Source *source = NEW(&comp->arena, Source);
+    source->path = arena_printf(&comp->arena, "%s", path);
+    source_set_text(source, &comp->arena, text);
+    source_register(comp, source);
+    return source;
+}
+
+const Source *source_get(const Compilation *comp, uint32_t id) {
+    if (id <= comp->sources.count) return comp->sources.items[id - 1];
+    pthread_mutex_lock(&comp->parent->lock);
+    const Source *source = source_get(comp->parent, id);
+    pthread_mutex_unlock(&comp->parent->lock);
     return source;
 }
 
@@ -34,7 +59,7 @@ static Slice line_text(const Source *source, uint32_t index) {
 
 static Position position_at(const Compilation *comp, uint32_t source_id, uint32_t offset) {
     if (!source_id) return (Position){"_none_", 1, 0, slice_of("")};
-    const Source *source = comp->sources.items[source_id - 1];
+    const Source *source = source_get(comp, source_id);
     uint32_t index = line_index(source, offset);
     Position position = {source->path, index + 1, offset - source->line_starts.items[index],
                          line_text(source, index)};

@@ -1,7 +1,7 @@
 // Source files, and places in them.
 #pragma once
 
-#include "support/compilation.h"
+#include "support/symbol.h"
 
 // The bytes from `start` up to `end`. A zeroed Span is no place at all.
 typedef struct {
@@ -27,8 +27,11 @@ struct Source {
     const char *path;
     Slice text; // Followed by a zero byte.
     VEC(uint32_t) line_starts;
+
+    // Notes, which last as long as the syntax tree.
     VEC(LineDirective) directives;    // The lexer adds them, in order.
     VEC(WarningScope) warning_scopes; // The parser adds them.
+    VEC(Symbol) module_names;         // And these: each name that starts the path of a module.
 };
 
 typedef struct {
@@ -40,6 +43,12 @@ typedef struct {
 
 // Copies the path and the text.
 Source *source_add(Compilation *comp, const char *path, Slice text);
+// The same in two steps, for a source whose text may be replaced.
+void source_register(Compilation *comp, Source *source);
+void source_set_text(Source *source, Arena *arena, Slice text);
+void source_clear_notes(Source *source);
+
+const Source *source_get(const Compilation *comp, uint32_t id);
 Position span_start(const Compilation *comp, Span span);
 Position span_end(const Compilation *comp, Span span);
 

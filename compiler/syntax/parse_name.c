@@ -6,8 +6,15 @@ static const AstPath *store_path(Parser *parser, AstPath path) {
     return arena_copy(parser->arena, &path, sizeof path);
 }
 
+static const AstPath *note_module(Parser *parser, const AstPath *module) {
+    if (module->kind == AST_PATH_NAME && module->name)
+        VEC_PUSH(parser->arena, &parser->source->module_names, module->name);
+    return module;
+}
+
 // The prefix may be NULL.
 const AstPath *make_path(Parser *parser, const AstPath *prefix, AstName name) {
+    if (prefix) note_module(parser, prefix);
     return store_path(parser,
                       (AstPath){.kind = prefix ? AST_PATH_DOT : AST_PATH_NAME,
                                 .span = prefix ? span_join(prefix->span, name.span) : name.span,
@@ -148,7 +155,7 @@ bool at_opened_brackets(const Parser *parser) {
 // module-path = qualifier upper-name
 const AstPath *parse_module_path(Parser *parser) {
     const AstPath *prefix = parse_qualifier(parser);
-    return make_path(parser, prefix, expect_name(parser, TOKEN_UPPER_NAME));
+    return note_module(parser, make_path(parser, prefix, expect_name(parser, TOKEN_UPPER_NAME)));
 }
 
 // field-path = qualifier lower-name

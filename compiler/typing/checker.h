@@ -22,8 +22,7 @@ typedef struct {
     size_t size;
 } TrailEntry;
 
-// What belongs to the unit being checked. Whoever checks another unit in the middle of this one
-// saves it, starts from a zeroed one, and restores it.
+// What belongs to the unit being checked.
 typedef struct {
     bool is_library;
     bool claims_zero_alloc;  // It has said `[@@@zero_alloc all]`.
@@ -47,7 +46,6 @@ struct Checker {
     Mode *legacy_mode;
     Map unboxed_versions; // From the declaration of a record to that of its `t#`.
     bool saw_layout_any;  // In the user's code. Until then, every value has a known layout.
-    uint32_t last_stamp;  // Of identifiers.
     uint32_t last_mark;   // Of walks over types.
 };
 

@@ -226,10 +226,19 @@ static Entry *find_member(Checker *ck, const Env *env, Namespace space, const Pa
     return meaning ? entry_force(ck, meaning->entry) : NULL;
 }
 
+Entry *entry_of_global(Checker *ck, const Ident *ident) {
+    Entry *entry = map_get(&ck->modules->declared, ident);
+    if (entry) return entry;
+    const UnitFinder *units = &ck->modules->units;
+    env_declare_unit(ck, ident, units->type_of(units->context, ident));
+    return map_get(&ck->modules->declared, ident);
+}
+
 Entry *entry_find(Checker *ck, const Env *env, Namespace space, const Path *path) {
     switch (path->kind) {
     case PATH_IDENT: {
-        Entry *entry = path->ident->is_global ? NULL : scope_table_get(env->entries, path->ident);
+        if (path->ident->is_global) return entry_of_global(ck, path->ident);
+        Entry *entry = scope_table_get(env->entries, path->ident);
         return entry ? entry : map_get(&ck->modules->declared, path->ident);
     }
     case PATH_DOT: return find_member(ck, env, space, path->prefix, path->name);

@@ -7,23 +7,23 @@
 // How the checker reaches other compilation units.
 typedef struct {
     void *context;
-    // The unit that the current one means by `name`, already given to `env_declare_unit`, or NULL.
+    // The unit that the current one means by `name`, or NULL.
     const Ident *(*find)(void *context, Symbol name, bool library_only, Span span);
     // Tells that the current unit depends on `unit`.
     void (*use)(void *context, const Ident *unit, Span span);
+    const ModuleType *(*type_of)(void *context, const Ident *unit);
 } UnitFinder;
 
 struct ModuleState {
     UnitFinder units;
-    const Ident *stdlib; // NULL until that unit is known.
-    Map library_units;   // The identifiers of the standard library's units.
+    const Ident *stdlib;
     // The latest binding of each identifier but those of values. It answers for a path that has
     // outlived its scope, as one does when a weak variable is fixed by a later item.
     Map declared;
 };
 
 const Env *env_empty(Checker *ck);
-// Makes `unit` known to all environments, by path.
+// Makes `unit` known to all environments, by path. Otherwise its type is asked for on first use.
 void env_declare_unit(Checker *ck, const Ident *unit, const ModuleType *type);
 
 const Env *env_add_value(Checker *ck, const Env *env, const Ident *ident, const ValueDecl *decl);

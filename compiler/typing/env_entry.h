@@ -59,5 +59,7 @@ Entry *entry_resolve_alias(Checker *ck, const Env *env, Entry *module);
 const Members *entry_members(Checker *ck, const Env *env, Entry *module);
 // NULL if `functor` is not an applicative functor.
 Entry *entry_apply(Checker *ck, const Env *env, Entry *functor, Entry *argument);
+// Of a unit, or of something predefined.
+Entry *entry_of_global(Checker *ck, const Ident *ident);
 // NULL if the path dangles.
 Entry *entry_find(Checker *ck, const Env *env, Namespace space, const Path *path);

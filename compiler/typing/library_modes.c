@@ -5,7 +5,7 @@
 bool functor_is_in_library(Checker *ck, const TypedModule *functor) {
     if (functor->kind != MODULE_PATH) return false;
     const Ident *root = path_root(env_normalize_module_path(ck, functor->env, functor->path));
-    return map_get(&ck->modules->library_units, root) != NULL;
+    return root->in_library;
 }
 
 // The mode of the least portable value that the coerced `argument` keeps. NULL if it is unknown.

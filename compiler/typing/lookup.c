@@ -80,7 +80,7 @@ static const Members *find_structure(const Search *search, const AstPath *name) 
 static Entry *find_unit(Checker *ck, Symbol name, bool library_only, Span span) {
     const UnitFinder *units = &ck->modules->units;
     const Ident *unit = units->find(units->context, name, library_only, span);
-    return unit ? map_get(&ck->modules->declared, unit) : NULL;
+    return unit ? entry_of_global(ck, unit) : NULL;
 }
 
 // `Stdlib` has the library's other units as members, though its signature does not list them.
@@ -98,7 +98,7 @@ static Entry *find_unqualified_module(Checker *ck, const Env *env, const AstPath
         const Meaning *meaning =
             scope_table_get(env->names, name_key(NAMESPACE_MODULE, name->name));
         if (meaning) return meaning->entry;
-        bool is_first = !env->below || (ck->modules->stdlib && !env->below->below);
+        bool is_first = !env->below || !env->below->below;
         Entry *entry = is_first ? find_unit(ck, name->name, false, name->span) : NULL;
         if (!entry) entry = find_submodule(ck, env->opened, name);
         if (entry) return entry;

@@ -9,6 +9,7 @@ compiler_sources += files(
   'include_type.c',
   'infer_module.c',
   'infer_structure.c',
+  'interface.c',
   'lookup.c',
   'module_types.c',
   'package.c',

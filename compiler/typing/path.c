@@ -3,7 +3,7 @@
 
 Ident *ident_new(Checker *ck, Symbol name) {
     Ident *ident = NEW(ck->arena, Ident);
-    *ident = (Ident){.name = name, .stamp = ++ck->last_stamp, .scope = ck->unit.level};
+    *ident = (Ident){.name = name, .scope = ck->unit.level};
     return ident;
 }
 

@@ -8,10 +8,10 @@ typedef struct Checker Checker;
 // One binding of a name. Two identifiers are the same exactly when their pointers are.
 typedef struct {
     Symbol name;
-    uint32_t stamp; // Distinct for each identifier of a Checker.
     // The level at which it was bound. No type variable of a lower level may come to mention it.
     uint32_t scope;
-    bool is_global; // A compilation unit, or something predefined.
+    bool is_global;  // A compilation unit, or something predefined. All checkers share these.
+    bool in_library; // A unit of the standard library.
 } Ident;
 
 typedef enum { PATH_IDENT, PATH_DOT, PATH_APPLY } PathKind;

@@ -56,16 +56,21 @@ static PredefRow predef_row(PredefType which) {
     return rows[which];
 }
 
-static const Path *global_path(Checker *ck, const char *name) {
-    Ident *ident = ident_new(ck, symbol_of(ck->comp, name));
-    ident->is_global = true;
+static const Path *global_path(Checker *ck, Predef *predef, const char *name) {
+    Symbol symbol = symbol_of(ck->comp, name);
+    Ident *ident = map_get(&predef->idents, symbol);
+    if (!ident) {
+        ident = ident_new(ck, symbol);
+        ident->is_global = true;
+        map_put(ck->arena, &predef->idents, symbol, ident);
+    }
     return path_ident(ck, ident);
 }
 
-static TypeDecl *create_type(Checker *ck, PredefRow row) {
+static TypeDecl *create_type(Checker *ck, Predef *predef, PredefRow row) {
     TypeDecl *decl = NEW(ck->arena, TypeDecl);
     decl->kind = row.kind;
-    decl->path = global_path(ck, row.name);
+    decl->path = global_path(ck, predef, row.name);
     decl->declared_kind = KIND_OF(row.layout, row.promises);
     for (uint32_t i = 0; i < row.arity; i++) {
         Type *parameter = type_var(ck, row.parameter);
@@ -119,7 +124,7 @@ static void define_variants(Checker *ck, TypeDecl **decls) {
 static void add_exception(Checker *ck, Predef *predef, const char *name, Type *argument) {
     ConstructorDecl *exception = create_constructor(ck, predef->decls[PREDEF_EXN], name, argument);
     exception->form = CONSTRUCTOR_EXTENSION;
-    exception->extension = global_path(ck, name);
+    exception->extension = global_path(ck, predef, name);
     SigItem item = {
         .kind = SIG_EXTENSION, .ident = exception->extension->ident, .extension = exception};
     predef->env = env_add_item(ck, predef->env, &item);
@@ -142,12 +147,13 @@ static void define_exceptions(Checker *ck, Predef *predef) {
         add_exception(ck, predef, with_place[i], type_tuple(ck, TYPE_TUPLE, place));
 }
 
-void predef_create(Checker *ck) {
+void predef_create(Checker *ck, const Predef *model) {
     Predef *predef = NEW(ck->arena, Predef);
+    if (model) predef->idents = model->idents;
     ck->predef = predef;
     TypeDecl *decls[PREDEF_TYPE_COUNT];
     for (PredefType which = 0; which < PREDEF_TYPE_COUNT; which++) {
-        TypeDecl *decl = create_type(ck, predef_row(which));
+        TypeDecl *decl = create_type(ck, predef, predef_row(which));
         predef->decls[which] = decls[which] = decl;
         predef->paths[which] = decl->path;
         if (!decl->params.count)

@@ -39,10 +39,12 @@ struct Predef {
     const TypeDecl *decls[PREDEF_TYPE_COUNT];
     Type *types[PREDEF_TYPE_COUNT]; // Only of those without parameters.
     const Env *env;                 // Holds all of them, and the exceptions.
+    Map idents;                     // By name.
 };
 
-// Sets `ck->predef`. `ck->modules` must be set.
-void predef_create(Checker *ck);
+// Sets `ck->predef`. `ck->modules` must be set. The identifiers are those of `model`, if it is not
+// NULL.
+void predef_create(Checker *ck, const Predef *model);
 
 static inline Type *predef_type(const Checker *ck, PredefType which) {
     return ck->predef->types[which];

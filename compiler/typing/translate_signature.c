@@ -157,8 +157,7 @@ static const ModuleType *translate_type_of(Checker *ck, const Env *env, const As
     const Path *path = lookup_module(ck, env, module->path);
     if (!path) return module_type_error();
     const ModuleType *declared = env_find_module(ck, env, path);
-    bool is_library_unit =
-        path->kind == PATH_IDENT && map_get(&ck->modules->library_units, path->ident);
+    bool is_library_unit = path->kind == PATH_IDENT && path->ident->in_library;
     if (declared->kind != MODULE_TYPE_ALIAS && (!is_library_unit || ck->unit.is_library))
         return declared;
     path = env_normalize_module_path(ck, env, path);

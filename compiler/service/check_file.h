@@ -1,0 +1,7 @@
+// Checks one file, with a checker of its own, or finds that its last result still holds.
+#pragma once
+
+#include "service/round.h"
+
+// Gives the file a current result, and returns whether that took checking it.
+bool file_update(Round *round, File *file);
