@@ -107,17 +107,20 @@ def batches(seeds: range) -> list[range]:
     return [seeds[start:start + BATCH] for start in range(0, len(seeds), BATCH)]
 
 
-def check_batch(compiler: str, seeds: range, jit: bool) -> list[tuple[str, Optional[Failure]]]:
-    safe = compare_builds(compiler, str(safe_programs(seeds, jit)), BUILDS)
+def check_batch(compiler: str, seeds: range,
+                options: argparse.Namespace) -> list[tuple[str, Optional[Failure]]]:
+    builds = [BUILDS[seeds.start // BATCH % len(BUILDS)]] if options.one_build else BUILDS
+    safe = compare_builds(compiler, str(safe_programs(seeds, options.jit)), builds)
     return [(f"safe programs of --seed {seeds.start} --count {len(seeds)}", safe),
             *((f"unsafe program {seed}", check_refusal(compiler, seed)) for seed in seeds)]
 
 
-def check_seeds(compiler: str, seeds: range, jit: bool, jobs: int) -> int:
+def check_seeds(compiler: str, seeds: range, options: argparse.Namespace) -> int:
     print(f"1..{len(seeds) + len(batches(seeds))}")
     failures = 0
-    with ThreadPoolExecutor(jobs) as pool:
-        for results in pool.map(lambda batch: check_batch(compiler, batch, jit), batches(seeds)):
+    with ThreadPoolExecutor(options.jobs) as pool:
+        verdicts = pool.map(lambda batch: check_batch(compiler, batch, options), batches(seeds))
+        for results in verdicts:
             for name, failure in results:
                 failures += failure is not None
                 reason = f": {' '.join(failure.flags)} {failure.summary}" if failure else ""
@@ -143,6 +146,9 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=120, help="how many seeds to try")
     parser.add_argument("--jobs", type=int, default=2, help="how many builds to run at once")
     parser.add_argument("--jit", action="store_true", help="specialise closures with Jtrt")
+    parser.add_argument("--one-build",
+                        action="store_true",
+                        help="give each batch only one of the eight builds, in turn")
     parser.add_argument("--show",
                         choices=["safe", "unsafe"],
                         help="only print the first batch, or the first unsafe program")
@@ -161,7 +167,7 @@ def main() -> int:
     compiler = os.path.abspath(found)
     if options.shrink:
         return print_shrunk(compiler, first)
-    return check_seeds(compiler, seeds, options.jit, options.jobs)
+    return check_seeds(compiler, seeds, options)
 
 
 if __name__ == "__main__":

@@ -118,9 +118,11 @@ class Generator:
         return Code(kind, f"[| {'; '.join('$' * length)} |]", elements)
 
     def closure(self, kind: Function, scope: Scope) -> Code:
-        function = self.function(kind, scope)
-        if self.features.jit and scope.effects and self.chance(0.5):
-            return Code(kind, "(specialise $)", [function])
+        return self.perhaps_specialised(self.function(kind, scope), scope)
+
+    def perhaps_specialised(self, function: Code, scope: Scope) -> Code:
+        if self.features.jit and scope.effects and self.chance(0.7):
+            return Code(function.kind, "(specialise $)", [function])
         return function
 
     def function(self, kind: Function, scope: Scope) -> Code:
@@ -239,7 +241,8 @@ class Generator:
         rest = self.fresh(replace(target.kind, parameters=target.kind.parameters[given:]))
         value = self.application(rest.kind, target.name, target.kind.parameters[:given], scope)
         return Code(kind, f"(let {rest.name} = $ in\n$)",
-                    [value, self.use_function(kind, rest, scope)])
+                    [self.perhaps_specialised(value, scope),
+                     self.use_function(kind, rest, scope)])
 
     def use_function(self, kind: Type, function: Variable, scope: Scope) -> Code:
         """Calls the function, and goes on with it and its result in scope."""
