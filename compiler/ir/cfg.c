@@ -112,6 +112,26 @@ void cfg_normalise(IrProgram *program, IrFunc *func) {
         func->blocks.items[i]->is_cold = leads_only_to_raise(func->blocks.items[i]);
 }
 
+bool cfg_dominates(const IrBlock *above, const IrBlock *block) {
+    while (block->id > above->id) block = block->dominator;
+    return block == above;
+}
+
+int64_t cfg_step_of(const IrBlock *header, const IrValue *value) {
+    FOR_INDEX (i, header->params) {
+        const IrValue *next = header->predecessors.items[1]->exit.args.items[i];
+        const IrInstr *sum = next->kind == IR_VAR ? next->var.definition : NULL;
+        if (header->params.items[i] != value || !sum || (sum->op != OP_ADD && sum->op != OP_SUB))
+            continue;
+        if (sum->args.items[0] != value || sum->args.items[1]->kind != IR_BITS ||
+            value->type.layout != IR_VALUE)
+            continue;
+        int64_t step = (sum->op == OP_ADD ? 1 : -1) * (sum->args.items[1]->bits >> 1);
+        return step == 1 || step == -1 ? step : 0;
+    }
+    return 0;
+}
+
 bool cfg_in_loop(const IrBlock *block, const IrBlock *header) {
     const IrBlock *loop = block->loop;
     while (loop && loop != header) loop = loop->outer_loop;
@@ -127,9 +147,11 @@ static void substitute_list(IrValues *values, IrValue **replacements, uint32_t c
     FOR_INDEX (i, *values) values->items[i] = cfg_resolve(replacements, count, values->items[i]);
 }
 
+void cfg_substitute_in(IrBlock *block, IrValue **replacements, uint32_t count) {
+    FOR_EACH (instr, block->instrs) substitute_list(&instr->args, replacements, count);
+    substitute_list(&block->exit.args, replacements, count);
+}
+
 void cfg_substitute(IrFunc *func, IrValue **replacements, uint32_t count) {
-    FOR_EACH (block, func->blocks) {
-        FOR_EACH (instr, block->instrs) substitute_list(&instr->args, replacements, count);
-        substitute_list(&block->exit.args, replacements, count);
-    }
+    FOR_EACH (block, func->blocks) cfg_substitute_in(block, replacements, count);
 }

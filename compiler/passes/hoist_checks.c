@@ -28,10 +28,6 @@ static bool is_inside(const Loop *loop, const IrValue *value) {
     return value->kind == IR_VAR && value->id < loop->var_count && loop->tree_sizes[value->id];
 }
 
-static bool dominates(IrBlock *a, IrBlock *b) {
-    return cfg_common_dominator(a, b) == a;
-}
-
 static bool is_invariant(const Loop *loop, const IrValue *value, bool may_load);
 
 // The loop may still store immediates, so mutable memory counts as unchanged only where what it
@@ -90,32 +86,16 @@ static bool is_branch(const IrBlock *block) {
            exit->args.items[0]->var.definition;
 }
 
-static int64_t step_of(const Loop *loop, const IrValue *value) {
-    FOR_INDEX (i, loop->header->params) {
-        const IrValue *next = loop->latch->exit.args.items[i];
-        const IrInstr *sum = next->kind == IR_VAR ? next->var.definition : NULL;
-        if (loop->header->params.items[i] != value || !sum ||
-            (sum->op != OP_ADD && sum->op != OP_SUB))
-            continue;
-        if (sum->args.items[0] != value || sum->args.items[1]->kind != IR_BITS ||
-            value->type.layout != IR_VALUE)
-            continue;
-        int64_t step = (sum->op == OP_ADD ? 1 : -1) * (sum->args.items[1]->bits >> 1);
-        return step == 1 || step == -1 ? step : 0;
-    }
-    return 0;
-}
-
 static bool find_counter_in(Loop *loop, const IrBlock *block) {
     const IrInstr *test = block->exit.args.items[0]->var.definition;
     if (test->op < OP_EQUAL || test->op > OP_LESS_EQUAL) return false;
     IrBlock *yes = block->exit.choice.otherwise, *no = block->exit.choice.cases.items[0].target;
     bool goes_on_if_true = yes->loop == loop->header;
     if (goes_on_if_true == (no->loop == loop->header)) return false;
-    uint32_t side = step_of(loop, test->args.items[0]) ? 0 : 1;
+    uint32_t side = cfg_step_of(loop->header, test->args.items[0]) ? 0 : 1;
     loop->counter = test->args.items[side];
     loop->bound = test->args.items[1 - side];
-    loop->step = step_of(loop, loop->counter);
+    loop->step = cfg_step_of(loop->header, loop->counter);
     loop->continues = goes_on_if_true ? yes : no;
     if (!loop->step || !is_invariant(loop, loop->bound, false)) return false;
     if (test->op <= OP_NOT_EQUAL) return goes_on_if_true == (test->op == OP_NOT_EQUAL);
@@ -127,7 +107,7 @@ static bool find_counter_in(Loop *loop, const IrBlock *block) {
 static bool find_counter(Loop *loop) {
     FOR_EACH (block, loop->blocks) {
         loop->bound_is_reached = false;
-        if (is_branch(block) && dominates(block, loop->latch) && find_counter_in(loop, block))
+        if (is_branch(block) && cfg_dominates(block, loop->latch) && find_counter_in(loop, block))
             return true;
     }
     return false;
@@ -166,7 +146,7 @@ static Checks find_checks(const Loop *loop) {
     Checks checks = {0};
     bool may_load = true;
     FOR_EACH (block, loop->blocks) {
-        bool always_runs = dominates(block, loop->latch);
+        bool always_runs = cfg_dominates(block, loop->latch);
         IrValue *condition = is_check(block) ? block->exit.args.items[0] : NULL;
         const IrInstr *below = condition ? ir_defined_by(condition, OP_BELOW) : NULL;
         bool loads = may_load && always_runs;
@@ -184,7 +164,7 @@ static Checks find_checks(const Loop *loop) {
 // An index is in bounds between its two ends if it does not wrap around on the way.
 static void require_all(Loop *loop, Checks checks, IrValue *first, IrBlock *otherwise) {
     IrBuilder *b = &loop->b;
-    IrValue *last = last_count(loop, dominates(loop->continues, checks.items[0].block));
+    IrValue *last = last_count(loop, cfg_dominates(loop->continues, checks.items[0].block));
     IrValue *turns =
         loop->step > 0 ? ir_binary(b, OP_SUB, last, first) : ir_binary(b, OP_SUB, first, last);
     require(loop, ir_binary(b, OP_BELOW, turns, ir_int(b->program, (int64_t)1 << 60)), otherwise);
@@ -192,7 +172,7 @@ static void require_all(Loop *loop, Checks checks, IrValue *first, IrBlock *othe
         IrValue *condition = check.block->exit.args.items[0];
         require(loop, evaluate_at(loop, condition, first), otherwise);
         if (!check.moves) continue;
-        last = last_count(loop, dominates(loop->continues, check.block));
+        last = last_count(loop, cfg_dominates(loop->continues, check.block));
         require(loop, evaluate_at(loop, condition, last), otherwise);
     }
 }

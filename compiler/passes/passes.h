@@ -14,6 +14,7 @@ typedef struct {
 typedef void Pass(IrProgram *program, const PassOptions *options);
 
 Pass simplify_run;
+Pass share_run;
 Pass promote_cells_run;
 Pass family_facts_run;
 Pass derive_comparisons_run;
@@ -26,6 +27,7 @@ Pass idle_regions_run;
 Pass infer_regions_run;
 Pass zero_alloc_run;
 Pass expand_run, pack_arguments_run;
+Pass jam_loops_run;
 Pass hoist_checks_run;
 Pass return_exceptions_run;
 Pass idle_handlers_run;
@@ -41,6 +43,10 @@ bool *regions_touched(const IrProgram *program);
 
 // Removes dead code and needless blocks from one function, whose graph may be in any form.
 void tidy_func(IrProgram *program, IrFunc *func);
+
+// The two halves of `share_run`, for one function.
+void thread_jumps(IrProgram *program, IrFunc *func);
+void share_func(IrProgram *program, IrFunc *func);
 
 // Keeps only the functions, data and globals that the program can reach, and counts their uses.
 // `prepare`, if given, is called on each function before its body is read.

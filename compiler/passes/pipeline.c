@@ -50,7 +50,9 @@ static const struct {
     {"unroll-recursion", unroll_recursion_run, 3},
     {"simplify", simplify_run, 2},
     {"expand", expand_run, 0},
+    {"share", share_run, 1},
     {"pack-arguments", pack_arguments_run, 0},
+    {"jam-loops", jam_loops_run, 3},
     {"hoist-checks", hoist_checks_run, 2},
     {"promote-cells", promote_cells_run, 2},
     // The check must see allocations where they end up, and which paths raise.

@@ -279,6 +279,9 @@ static void rebuild(Simplifier *s, Job *job) {
         s, &b, &job->source, {.results = func->results}, .runs_once = func == s->program->main};
     frame_copy(frame, job_bind(s, job, job->restart->params));
     tidy_func(s->program, func);
+    if (!s->options->level) return;
+    thread_jumps(s->program, func);
+    share_func(s->program, func);
 }
 
 // Narrows the results' shapes to what the body really returns.
