@@ -108,10 +108,25 @@ static void emit_block(Emitter *e, const IrBlock *block) {
     emit_exit(e, &block->exit);
 }
 
+// A walk over a tree takes its cases in no pattern, and a missed jump through a table costs more
+// than a few missed branches. A dispatch loop is better off with the table.
+static bool prefers_branches(const IrFunc *func) {
+    enum { MOST_CASES = 20 };
+    bool recurs = false;
+    FOR_EACH (block, func->blocks) {
+        recurs |= ir_calls(block, CALL_DIRECT) && block->exit.call.func == func;
+        if (block->exit.kind == EXIT_SWITCH && block->exit.choice.cases.count > MOST_CASES)
+            return false;
+    }
+    return recurs;
+}
+
 static void mark_definition(Emitter *e) {
     emit_attribute(e, e->function, "uwtable", 1);
     // Only our own passes inline: keep_alive.c must see each function whole.
     emit_attribute(e, e->function, "noinline", 0);
+    if (prefers_branches(e->func))
+        LLVMAddTargetDependentFunctionAttr(e->function, "no-jump-tables", "true");
     if (ir_func_size(e->func) > LARGEST_OPTIMISED) emit_attribute(e, e->function, "optnone", 0);
     // LLVM cannot look inside a weak function, so it never drops, merges or folds a call to one.
     if (e->func->inlining == INLINE_NEVER && !e->func->in_library)

@@ -9,9 +9,13 @@
 
 enum { MOST_FORMS = 16, MOST_FAMILIES = 12 };
 
+// A function derived for COMPARISON_LESS orders its arguments too, but gives this if it meets a
+// nan.
+enum { UNORDERED = 2 };
+
 typedef struct {
     Families families;
-    Map derived[2]; // By whether it orders, then by family.
+    Map derived[COMPARISON_THREE_WAY + 1]; // By comparison, then by family.
 } Deriver;
 
 static bool is_leaf_family(const Family *family) {
@@ -32,7 +36,7 @@ static bool is_plain_form(const Family *family, const IrForm *form) {
 static bool is_known(const Family *family, Map *seen, Arena *arena) {
     if (is_leaf_family(family) || map_get(seen, family)) return true;
     map_put(arena, seen, family, seen);
-    if (family->flags & (FAMILY_FOREIGN | FAMILY_OPAQUE) ||
+    if (family->flags & (FAMILY_SUPPLIED | FAMILY_OPAQUE) ||
         family->shapes & ~(1U << SHAPE_IMMEDIATE))
         return false;
     if (family->forms.count > MOST_FORMS || seen->count > MOST_FAMILIES ||
@@ -59,6 +63,15 @@ static IrValue *same_answer(const IrBuilder *b, IrComparison comparison) {
     return ir_int(b->program, comparison == COMPARISON_EQUAL);
 }
 
+static IrValue *compare_leaves(IrBuilder *b, IrComparison comparison, IrShape shape, IrValue *x,
+                               IrValue *y) {
+    if (comparison != COMPARISON_LESS) return ir_compare(b, comparison, shape, x, y);
+    for (int side = 0; shape == SHAPE_FLOAT && side < 2; side++)
+        return_if(b, ir_compare(b, COMPARISON_NOT_EQUAL, shape, side ? y : x, side ? y : x),
+                  ir_int(b->program, UNORDERED));
+    return ir_compare(b, COMPARISON_THREE_WAY, shape, x, y);
+}
+
 static void compare_fields(Deriver *d, IrBuilder *b, const Family *family, const IrForm *form,
                            IrComparison comparison) {
     IrValue **sides = ir_func_params(b->func)->items;
@@ -69,7 +82,7 @@ static void compare_fields(Deriver *d, IrBuilder *b, const Family *family, const
         IrValue *y = (form->is_mutable ? ir_mutable_field : ir_field)(b, sides[1], form, i, type);
         IrValue *answer =
             is_leaf_family(content)
-                ? ir_compare(b, comparison, type.shape, x, y)
+                ? compare_leaves(b, comparison, type.shape, x, y)
                 : ir_call(b, derive(d, content, comparison, b->span), IR_LIST(x, y)).items[0];
         if (i + 1 == form->fields.count) ir_return(b, IR_LIST(answer));
         return_if(b, ir_binary(b, OP_NOT_EQUAL, answer, same_answer(b, comparison)), answer);
@@ -79,10 +92,10 @@ static void compare_fields(Deriver *d, IrBuilder *b, const Family *family, const
 
 // Immediates come before blocks.
 static void compare_immediates(IrBuilder *b, IrComparison comparison, IrValue *x, IrValue *y) {
-    bool orders = comparison == COMPARISON_THREE_WAY;
+    bool orders = comparison != COMPARISON_EQUAL;
     IrBranch first = ir_branch(b, ir_unary(b, OP_IS_INT, x));
     b->block = first.yes;
-    return_if(b, ir_unary(b, OP_IS_INT, y), ir_compare(b, comparison, SHAPE_IMMEDIATE, x, y));
+    return_if(b, ir_unary(b, OP_IS_INT, y), compare_leaves(b, comparison, SHAPE_IMMEDIATE, x, y));
     ir_return(b, IR_LIST(ir_int(b->program, orders ? -1 : false)));
     b->block = first.no;
     return_if(b, ir_unary(b, OP_IS_INT, y), ir_int(b->program, orders ? 1 : false));
@@ -90,25 +103,26 @@ static void compare_immediates(IrBuilder *b, IrComparison comparison, IrValue *x
 
 static IrFunc *derive(Deriver *d, const Family *family, IrComparison comparison, Span span) {
     IrProgram *program = d->families.program;
-    bool orders = comparison == COMPARISON_THREE_WAY;
-    IrFunc *func = map_get(&d->derived[orders], family);
+    bool orders = comparison != COMPARISON_EQUAL;
+    IrFunc *func = map_get(&d->derived[comparison], family);
     if (func) return func;
     func = ir_func_new(program,
                        symbol_of(program->comp, orders ? "Stdlib.compare" : "Stdlib.equal"), span);
-    map_put(&d->families.arena, &d->derived[orders], family, func);
+    map_put(&d->families.arena, &d->derived[comparison], family, func);
     func->in_library = func->is_simplified = true;
     VEC_PUSH(program->arena, &func->results, IR_INT);
     IrBuilder b = ir_builder_new(program, func);
     IrValue *x = ir_param_add(program, func, b.block, IR_ANY),
             *y = ir_param_add(program, func, b.block, IR_ANY);
-    // Equality must still look inside, where a nan differs from itself.
-    if (orders) return_if(&b, ir_binary(&b, OP_EQUAL, x, y), same_answer(&b, comparison));
+    // The others must still look inside, where a nan differs from itself.
+    if (comparison == COMPARISON_THREE_WAY)
+        return_if(&b, ir_binary(&b, OP_EQUAL, x, y), same_answer(&b, comparison));
     if (family->shapes) compare_immediates(&b, comparison, x, y);
 
     IrValue *tag = ir_unary(&b, OP_TAG_OF, x), *other_tag = ir_unary(&b, OP_TAG_OF, y);
     if (family->forms.count > 1)
         return_if(&b, ir_binary(&b, OP_NOT_EQUAL, tag, other_tag),
-                  ir_compare(&b, comparison, SHAPE_IMMEDIATE, tag, other_tag));
+                  compare_leaves(&b, comparison, SHAPE_IMMEDIATE, tag, other_tag));
     IrCases cases = {0};
     FOR_EACH (form, family->forms) VEC_PUSH(program->arena, &cases, {2 * form->tag + 1, NULL});
     ir_switch(&b, tag, &cases);
@@ -120,22 +134,38 @@ static IrFunc *derive(Deriver *d, const Family *family, IrComparison comparison,
     return func;
 }
 
+// What each comparison asks of a derived function, and how it reads the answer.
+static const struct {
+    IrComparison derived;
+    IrOp op;
+    int operand;
+    bool swaps;
+} readings[] = {
+    [COMPARISON_EQUAL] = {COMPARISON_EQUAL, OP_ADD, 0, false},
+    [COMPARISON_NOT_EQUAL] = {COMPARISON_EQUAL, OP_XOR, 1, false},
+    [COMPARISON_LESS] = {COMPARISON_LESS, OP_LESS, 0, false},
+    [COMPARISON_LESS_EQUAL] = {COMPARISON_LESS, OP_LESS_EQUAL, 0, false},
+    [COMPARISON_GREATER] = {COMPARISON_LESS, OP_LESS, 0, true},
+    [COMPARISON_GREATER_EQUAL] = {COMPARISON_LESS, OP_LESS_EQUAL, 0, true},
+    [COMPARISON_THREE_WAY] = {COMPARISON_THREE_WAY, OP_ADD, 0, false},
+};
+
 static void derive_call(Deriver *d, IrFunc *func, IrBlock *block) {
     IrExit exit = block->exit;
-    IrComparison comparison =
-        exit.args.count == 2 ? ir_comparison_of(exit.call.external) : COMPARISON_NONE;
-    bool negates = comparison == COMPARISON_NOT_EQUAL;
-    if (negates) comparison = COMPARISON_EQUAL;
-    if (comparison != COMPARISON_EQUAL && comparison != COMPARISON_THREE_WAY) return;
+    IrComparison comparison = ir_comparison_of(exit.call.external);
+    if (comparison == COMPARISON_NONE || exit.args.count != 2) return;
     const Family *family = family_of(&d->families, func, exit.args.items[0]);
     if (!family || family != family_of(&d->families, func, exit.args.items[1]) ||
         is_leaf_family(family))
         return;
     if (!is_known(family, &(Map){0}, &d->families.arena)) return;
     IrBuilder b = {d->families.program, func, block, exit.call.handler, exit.span, false};
-    IrValue *answer = ir_call(&b, derive(d, family, comparison, exit.span), exit.args).items[0];
+    bool swaps = readings[comparison].swaps;
+    IrValues answer = ir_call(&b, derive(d, family, readings[comparison].derived, exit.span),
+                              IR_LIST(exit.args.items[swaps], exit.args.items[!swaps]));
+    IrValue *operand = ir_int(b.program, readings[comparison].operand);
     ir_jump(&b, exit.call.next,
-            IR_LIST(negates ? ir_binary(&b, OP_XOR, answer, ir_int(b.program, true)) : answer));
+            IR_LIST(ir_binary(&b, readings[comparison].op, answer.items[0], operand)));
 }
 
 void derive_comparisons_run(IrProgram *program, const PassOptions *options) {

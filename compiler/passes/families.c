@@ -97,8 +97,13 @@ static void flag(Finder *f, Family *family, unsigned flags) {
     f->changed = true;
 }
 
-static void expose(Finder *f, Family *family) {
+static void give_out(Finder *f, Family *family) {
     flag(f, family, FAMILY_OBSERVED | FAMILY_FOREIGN | FAMILY_COMPARED);
+}
+
+static void take_in(Finder *f, Family *family) {
+    give_out(f, family);
+    flag(f, family, FAMILY_SUPPLIED);
 }
 
 static void meet_shape(Family *family, IrShape shape) {
@@ -117,7 +122,7 @@ static void flow_typed(Finder *f, Family *from, IrType type, Family *to) {
 }
 
 static void flow(Finder *f, const IrValue *value, Family *to) {
-    if (value->kind == IR_SYMBOL) expose(f, to);
+    if (value->kind == IR_SYMBOL) take_in(f, to);
     if (ir_is_null(value))
         meet_shape(to, SHAPE_ANY);
     else if (value->kind != IR_UNDEFINED)
@@ -156,7 +161,7 @@ static void visit_access(Finder *f, const IrInstr *instr) {
                                   ? ir_captured_param(instr->form, instr->index)
                                   : NULL;
     if (!held && captured) flow_typed(f, NULL, captured->type, of(f, word));
-    if (!held && !captured && instr->args.items[0]->kind == IR_VAR) expose(f, of(f, word));
+    if (!held && !captured && instr->args.items[0]->kind == IR_VAR) take_in(f, of(f, word));
     if (instr->result)
         unify(f, held, of(f, word));
     else
@@ -171,7 +176,7 @@ static void visit_instr(Finder *f, const IrInstr *instr) {
     if (op == OP_OPAQUE || op == OP_MODULE_VALUE) flow(f, args[0], of(f, instr->result));
     if (op == OP_OPAQUE) flag(f, of(f, args[0]), FAMILY_OPAQUE);
     if (op == OP_SET_GLOBAL) flow(f, args[1], of(f, args[0]));
-    if (op == OP_NEW_CONSTRUCTOR) expose(f, of(f, instr->result));
+    if (op == OP_NEW_CONSTRUCTOR) take_in(f, of(f, instr->result));
     if (op == OP_LOAD || op == OP_STORE) flag(f, of(f, args[0]), FAMILY_OBSERVED);
     if ((op == OP_EQUAL || op == OP_NOT_EQUAL) && args[0]->kind != IR_BITS &&
         args[1]->kind != IR_BITS)
@@ -191,9 +196,9 @@ static void play_role(Finder *f, char role, const IrValue *value, Family *array)
 static void visit_external(Finder *f, const IrExit *exit) {
     const char *roles = external_roles(exit->call.external, exit->args.count);
     const IrValue *result = exit->call.next->params.items[0];
-    if (!roles || roles[0] == '-') expose(f, of(f, result));
+    if (!roles || roles[0] == '-') take_in(f, of(f, result));
     if (!roles) {
-        FOR_EACH (arg, exit->args) expose(f, of(f, arg));
+        FOR_EACH (arg, exit->args) give_out(f, of(f, arg));
         return;
     }
     Family *array = family_new(f->families);
@@ -228,10 +233,10 @@ static void visit_exit(Finder *f, const IrExit *exit) {
         const IrValue *arg = exit->args.items[i];
         if (exit->kind == EXIT_JUMP) flow(f, arg, of(f, exit->target->params.items[i]));
         if (exit->kind == EXIT_RETURN) flow(f, arg, f->families->results[f->func->id][i]);
-        if (exit->kind == EXIT_RAISE) expose(f, of(f, arg));
+        if (exit->kind == EXIT_RAISE) give_out(f, of(f, arg));
     }
     if (exit->kind != EXIT_CALL) return;
-    if (exit->call.handler) expose(f, of(f, exit->call.handler->params.items[0]));
+    if (exit->call.handler) take_in(f, of(f, exit->call.handler->params.items[0]));
     switch (exit->call.kind) {
     case CALL_DIRECT: connect(f, &exit->call, exit->args, exit->call.func); break;
     case CALL_EXTERNAL: visit_external(f, exit); break;
@@ -245,36 +250,47 @@ static void resolve_application(Finder *f, Application application) {
     f->func = application.func;
     Family *closure = of(f, exit->args.items[0]);
     IrValues args = ir_values_slice(exit->args, 1, exit->args.count);
+    bool is_blind = !closure || closure->flags & FAMILY_SUPPLIED;
     for (uint32_t i = 0; closure && i < family_root(closure)->forms.count; i++) {
         const IrForm *form = family_root(closure)->forms.items[i];
         if (form->func && ir_func_params(form->func)->count == form->fields.count + args.count)
             connect(f, &exit->call, args, form->func);
         else if (form->func)
-            expose(f, closure);
+            is_blind = true;
     }
-    bool is_foreign = !closure || family_root(closure)->flags & FAMILY_FOREIGN;
-    unsigned flags =
-        is_foreign ? FAMILY_OBSERVED | FAMILY_FOREIGN | FAMILY_COMPARED : FAMILY_PASSED;
-    FOR_EACH (arg, args) flag(f, of(f, arg), flags);
-    for (uint32_t i = 0; i < result_count(f, &exit->call); i++)
-        flag(f, receiver(f, &exit->call, i), flags);
+    if (is_blind) give_out(f, closure);
+    FOR_EACH (arg, args) {
+        flag(f, of(f, arg), FAMILY_PASSED);
+        if (is_blind) give_out(f, of(f, arg));
+    }
+    for (uint32_t i = 0; i < result_count(f, &exit->call); i++) {
+        flag(f, receiver(f, &exit->call, i), FAMILY_PASSED);
+        if (is_blind) take_in(f, receiver(f, &exit->call, i));
+    }
 }
 
 static void expose_function(Finder *f, const IrForm *form) {
     const IrFunc *func = form->func;
     for (uint32_t i = form->fields.count; i < ir_func_params(func)->count; i++)
-        expose(f, param_family(f, func, i));
-    FOR_INDEX (i, func->results) expose(f, f->families->results[func->id][i]);
+        take_in(f, param_family(f, func, i));
+    FOR_INDEX (i, func->results) give_out(f, f->families->results[func->id][i]);
 }
 
 static bool overlaps(FamilySlot wide, FamilySlot other) {
     return wide.tag == TAG_ELEMENTS || (wide.tag == TAG_ANY && wide.index == other.index);
 }
 
+static bool c_may_fill(const Family *family) {
+    bool is_mutable = family_content(family, TAG_ELEMENTS, 0) != NULL;
+    FOR_EACH (form, family->forms) is_mutable |= form->is_mutable;
+    return family->flags & (is_mutable ? FAMILY_FOREIGN : FAMILY_SUPPLIED);
+}
+
 static void settle(Finder *f, Family *family) {
+    bool is_filled = c_may_fill(family);
     FOR_EACH (slot, family->slots) {
         flag(f, slot.content, family->flags & FAMILY_OBSERVED);
-        if (family->flags & FAMILY_FOREIGN) expose(f, slot.content);
+        if (family->flags & FAMILY_FOREIGN) (is_filled ? take_in : give_out)(f, slot.content);
         if (slot.tag == TAG_ELEMENTS && family->shapes >> SHAPE_FLOAT_ARRAY & 1)
             meet_shape(slot.content, SHAPE_FLOAT);
         if (slot.tag < 0)
@@ -319,7 +335,7 @@ void families_find(Families *families, IrProgram *program) {
     Finder f = {.families = families, .changed = true};
     FOR_EACH (value, program->data)
         if (value->kind == IR_STATIC) build(&f, value, value->block.form, value->block.fields);
-    FOR_EACH (closure, program->checked) expose(&f, of(&f, closure));
+    FOR_EACH (closure, program->checked) take_in(&f, of(&f, closure));
     FOR_EACH (func, program->funcs) {
         f.func = func;
         FOR_EACH (block, func->blocks) {
@@ -336,7 +352,7 @@ void families_find(Families *families, IrProgram *program) {
 }
 
 IrShape family_shape(const Family *family) {
-    if (family->flags & FAMILY_FOREIGN) return SHAPE_ANY;
+    if (family->flags & FAMILY_SUPPLIED) return SHAPE_ANY;
     if (!family->forms.count && __builtin_popcount(family->shapes) == 1) {
         IrShape shape = __builtin_ctz(family->shapes);
         if (ir_is_leaf((IrType){IR_VALUE, shape})) return shape;
@@ -346,6 +362,6 @@ IrShape family_shape(const Family *family) {
 
 const IrForm *family_only_form(const Family *family) {
     bool is_closed =
-        !(family->flags & FAMILY_FOREIGN) && !(family->shapes & ~(1U << SHAPE_FLOAT_ARRAY));
+        !(family->flags & FAMILY_SUPPLIED) && !(family->shapes & ~(1U << SHAPE_FLOAT_ARRAY));
     return is_closed && family->forms.count == 1 ? family->forms.items[0] : NULL;
 }

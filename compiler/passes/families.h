@@ -20,11 +20,12 @@ typedef struct {
 } FamilySlot;
 
 typedef enum {
-    FAMILY_OBSERVED = 1, // C code reads it, so it must keep OCaml's representation.
-    FAMILY_FOREIGN = 2,  // C code may also keep, change or supply it: nothing is known.
-    FAMILY_COMPARED = 4, // Its identity is tested.
-    FAMILY_PASSED = 8,   // It goes through a closure, where it must be one word.
-    FAMILY_OPAQUE = 16,  // It goes through Sys.opaque_identity.
+    FAMILY_OBSERVED = 1,  // C code reads it, so it must keep OCaml's representation.
+    FAMILY_FOREIGN = 2,   // C code may also keep it, call it, or change what is mutable in it.
+    FAMILY_COMPARED = 4,  // Its identity is tested.
+    FAMILY_PASSED = 8,    // It goes through a closure, where it must be one word.
+    FAMILY_OPAQUE = 16,   // It goes through Sys.opaque_identity.
+    FAMILY_SUPPLIED = 32, // C code may also make its members, so nothing is known of them.
 } FamilyFlag;
 
 struct Family {

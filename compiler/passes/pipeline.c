@@ -37,8 +37,6 @@ static const struct {
     {"family-facts", family_facts_run, 2},
     {"simplify", simplify_run, 2},
     {"closure-entries", closure_entries_run, 0},
-    // One run for each layer of boxes: a tuple, a record in it, a float in that.
-    {"unbox", unbox_run, 1},
     {"unbox", unbox_run, 1},
     {"simplify", simplify_run, 1},
     {"promote-cells", promote_cells_run, 1},

@@ -28,11 +28,21 @@ static bool holds_code(const IrValue *value) {
     return false;
 }
 
+// Such a closure is likely to be one of a series, as in a `Seq`, which should all share one copy.
+static bool holds_state(const IrValue *value) {
+    if (value->kind != IR_STATIC || !is_closure(value)) return false;
+    for (uint32_t i = value->block.form->func->capture_count; i < value->block.fields.count; i++) {
+        const IrValue *field = value->block.fields.items[i];
+        if (!holds_code(field) || holds_state(field)) return true;
+    }
+    return false;
+}
+
 // What the argument adds to what the parameter already says.
 static Fact fact_about(IrValue *arg, const IrValue *param, unsigned wants, bool any_constant) {
     bool gives_code = wants & WANTS_CODE && holds_code(arg);
     bool gives_flag = wants & WANTS_FLAG && arg->kind == IR_BITS && (arg->bits | 2) == 3;
-    if (ir_is_constant(arg) && (any_constant || gives_code || gives_flag))
+    if (ir_is_constant(arg) && (any_constant || (gives_code && !holds_state(arg)) || gives_flag))
         return (Fact){.constant = arg};
     if (gives_code && !param->var.known_form) return (Fact){.form = ir_known_form(arg)};
     IrShape shape = ir_shape_both(param->type.shape, arg->type.shape);

@@ -1,8 +1,8 @@
 // Unboxing: a parameter or result that carries a number, tuple, record, constructor or closure
 // becomes the words inside it. unbox_plan.c says where.
 //     f(p) = return (field p 0 + field p 1)   ==>   f(a, b) = return (a + b)
-// Each run removes one layer. It also drops parameters and results that nothing needs, and records
-// what the flow of values shows about the rest.
+// Each round removes one layer: a tuple, a record in it, a float in that. It also drops parameters
+// and results that nothing needs, and records what the flow of values shows about the rest.
 //
 // Where there are several constructors, a selector comes first: the immediate itself, or twice the
 // block's tag. It answers `is_int` and `switch` just as the value would.
@@ -191,14 +191,22 @@ static void rewrite_func(Flow *flow, const Fate *fates, IrFunc *func) {
     rewrite_results(&r, func);
 }
 
-void unbox_run(IrProgram *program, const PassOptions *options) {
-    prune_program(program, NULL, NULL);
+static bool unbox_layer(IrProgram *program, const PassOptions *options) {
     tail_groups_free_entries(program);
     Flow flow;
     flow_build(&flow, program);
     const Fate *fates = unbox_plan(&flow, options);
     FOR_EACH (func, program->funcs) rewrite_func(&flow, fates, func);
+    bool has_split = false;
+    FOR_INDEX (i, flow.nodes) has_split |= fates[i] == FATE_SPLIT;
     arena_free(&flow.arena);
     FOR_EACH (func, program->funcs) tidy_func(program, func);
     prune_program(program, NULL, NULL);
+    return has_split;
+}
+
+void unbox_run(IrProgram *program, const PassOptions *options) {
+    enum { MOST_LAYERS = 6 };
+    prune_program(program, NULL, NULL);
+    for (int layer = 0; layer < MOST_LAYERS && unbox_layer(program, options);) layer++;
 }
