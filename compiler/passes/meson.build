@@ -3,6 +3,7 @@ compiler_sources += files(
   'closure_entries.c',
   'copy_loop.c',
   'count_alloc.c',
+  'defunctionalise.c',
   'derive_comparisons.c',
   'escape.c',
   'expand.c',

@@ -18,6 +18,7 @@ Pass share_run;
 Pass promote_cells_run;
 Pass family_facts_run;
 Pass derive_comparisons_run;
+Pass defunctionalise_run;
 Pass flatten_run;
 Pass unbox_run;
 Pass closure_entries_run;

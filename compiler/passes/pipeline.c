@@ -31,6 +31,8 @@ static const struct {
     {"promote-cells", promote_cells_run, 2},
     // This comes first, as what the runtime compares must keep its representation.
     {"derive-comparisons", derive_comparisons_run, 2},
+    // No function is specialised on a closure after this, and captured numbers can be flattened.
+    {"defunctionalise", defunctionalise_run, 2},
     // Numbers go into their records first, and then those records into theirs.
     {"flatten", flatten_run, 2},
     {"flatten", flatten_run, 2},
