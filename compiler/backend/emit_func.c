@@ -125,6 +125,7 @@ static void mark_definition(Emitter *e) {
     emit_attribute(e, e->function, "uwtable", 1);
     // Only our own passes inline: keep_alive.c must see each function whole.
     emit_attribute(e, e->function, "noinline", 0);
+    if (e->func->has_lanes) LLVMAddTargetDependentFunctionAttr(e->function, LANES_ATTRIBUTE, "");
     if (prefers_branches(e->func))
         LLVMAddTargetDependentFunctionAttr(e->function, "no-jump-tables", "true");
     if (ir_func_size(e->func) > LARGEST_OPTIMISED) emit_attribute(e, e->function, "optnone", 0);

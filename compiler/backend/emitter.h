@@ -55,6 +55,7 @@ typedef struct {
 
 typedef VEC(LLVMValueRef) Words;
 
+#define LANES_ATTRIBUTE "has-lanes"
 #define THREAD_FIELD(name) offsetof(OxrtThread, name)
 
 // llvm_util.c

@@ -85,11 +85,36 @@ LLVMModuleRef llvm_module_build(const CodePlan *plan, const Partition *partition
     return e.module;
 }
 
-void llvm_module_optimise(LLVMModuleRef module, LLVMTargetMachineRef machine) {
+static void run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopVectorization(options, true);
     LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
-    LLVMErrorRef error = LLVMRunPasses(module, llvm_passes, machine, options);
+    LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
     assert(!error);
     LLVMDisposePassBuilderOptions(options);
+}
+
+// Elsewhere this pass would load neighbouring fields as one vector, which stalls when they have
+// just been stored apart. It passes over functions that forbid implicit floating point.
+static void vectorise_lanes(LLVMModuleRef module, LLVMTargetMachineRef machine) {
+    const char *forbid = "noimplicitfloat";
+    unsigned kind = LLVMGetEnumAttributeKindForName(forbid, strlen(forbid));
+    LLVMAttributeRef attribute = LLVMCreateEnumAttribute(LLVMGetModuleContext(module), kind, 0);
+    bool is_wanted = false;
+    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
+        if (LLVMGetStringAttributeAtIndex(f, LLVMAttributeFunctionIndex, LANES_ATTRIBUTE,
+                                          strlen(LANES_ATTRIBUTE)))
+            is_wanted = true;
+        else
+            LLVMAddAttributeAtIndex(f, LLVMAttributeFunctionIndex, attribute);
+    }
+    if (is_wanted)
+        run_passes(module, "function(slp-vectorizer,instcombine<no-verify-fixpoint>)", machine);
+    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+        LLVMRemoveEnumAttributeAtIndex(f, LLVMAttributeFunctionIndex, kind);
+}
+
+void llvm_module_optimise(LLVMModuleRef module, LLVMTargetMachineRef machine) {
+    run_passes(module, llvm_passes, machine);
+    vectorise_lanes(module, machine);
 }

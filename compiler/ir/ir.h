@@ -217,6 +217,7 @@ struct IrFunc {
     bool returns_exception; // Its last result is what it raises, or Null.
     // Other code may now rely on the forms of the closures that it makes, so they are final.
     bool is_simplified;
+    bool has_lanes;   // It does the same sums side by side, which are worth putting in vectors.
     bool is_enlisted; // It is in the program's `checked`.
 
     // Set by pruning.

@@ -297,7 +297,8 @@ static void build_jammed_loop(Nest *nest, IrValue *queue, IrBlock *filled) {
     b->block = header;
     FOR_EACH (param, nest->inner->params)
         for (uint32_t lane = 0; lane < lanes_of(nest, param); lane++)
-            *lanes_slot(lanes, param, lane) = ir_param_add(b->program, b->func, header, param->type);
+            *lanes_slot(lanes, param, lane) =
+                ir_param_add(b->program, b->func, header, param->type);
     FOR_INDEX (i, nest->turn) {
         const IrBlock *block = nest->turn.items[i];
         if (block != nest->test) {
@@ -394,17 +395,16 @@ static void jam_in(IrProgram *program, IrFunc *func) {
     IrBlocks headers = {0};
     FOR_EACH (block, func->blocks)
         if (cfg_is_loop_header(block) && block->outer_loop) VEC_PUSH(&scratch, &headers, block);
-    bool changed = false;
     FOR_EACH (header, headers) {
-        Nest nest = {{.b = ir_builder_new(program, func)}, &scratch, header->outer_loop,
-                     .inner = header};
+        Nest nest = {
+            {.b = ir_builder_new(program, func)}, &scratch, header->outer_loop, .inner = header};
         if (!survey(&nest, func)) continue;
         jam(&nest);
         cfg_normalise(program, func);
-        changed = true;
+        func->has_lanes = true;
     }
     arena_free(&scratch);
-    if (changed) share_func(program, func);
+    if (func->has_lanes) share_func(program, func);
 }
 
 void jam_loops_run(IrProgram *program, const PassOptions *options) {
