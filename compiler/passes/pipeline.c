@@ -68,6 +68,13 @@ static bool is_named(size_t pass, const char *name) {
     return name && strcmp(passes[pass].name, name) == 0;
 }
 
+int pipeline_lowest_level(const char *name) {
+    int lowest = -1;
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        if (is_named(i, name) && (lowest < 0 || passes[i].level < lowest)) lowest = passes[i].level;
+    return lowest;
+}
+
 const char *pipeline_run(IrProgram *program, PassOptions options, const PipelineDebug *debug) {
     for (size_t i = 0; i < COUNT_OF(passes); i++) {
         if (passes[i].level > options.level || is_named(i, debug->skip)) continue;

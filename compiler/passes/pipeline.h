@@ -12,5 +12,8 @@ typedef struct {
     Text *log;
 } PipelineDebug;
 
+// The lowest optimisation level that runs a pass of this name, or -1 if there is none.
+int pipeline_lowest_level(const char *name);
+
 // Returns NULL, or what the verifier found wrong.
 const char *pipeline_run(IrProgram *program, PassOptions options, const PipelineDebug *debug);
