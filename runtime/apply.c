@@ -88,15 +88,32 @@ value oxrt_new_quick_partial(value function, size_t count, value a, value b, val
     return partial;
 }
 
-Resolution oxrt_resolve_partial(value partial) {
-    size_t words = Wosize_val(partial), held = words - PARTIAL_OTHER_WORDS;
-    volatile uintptr_t *arguments = oxrt_thread.arguments;
-    for (size_t i = closure_arity(partial); i-- > 0;) arguments[held + i] = arguments[i];
+ALWAYS_INLINE void copy_held(volatile value *arguments, value partial, size_t held) {
     const value *next_value = &Field(partial, PARTIAL_ARGUMENTS);
-    const value *next_raw = &Field(partial, words - 1);
+    const value *next_raw = &Field(partial, Wosize_val(partial) - 1);
     uint64_t raw_mask = *next_raw;
     for (size_t i = 0; i < held; i++, raw_mask >>= 1)
         arguments[i] = *(raw_mask & 1 ? --next_raw : next_value++);
+}
+
+value oxrt_partial_parts(value closure, value *arguments, size_t *count) {
+    OcamlCode *code = closure_code(closure);
+    if (code == oxrt_partial_code)
+        copy_held(arguments, closure, *count = Wosize_val(closure) - PARTIAL_OTHER_WORDS);
+    else if (code == oxrt_partial_code_1 || code == oxrt_partial_code_2 ||
+             code == oxrt_partial_code_3)
+        copy_words(arguments, &Field(closure, PARTIAL_ARGUMENTS),
+                   *count = Wosize_val(closure) - PARTIAL_ARGUMENTS);
+    else
+        return 0;
+    return Field(closure, PARTIAL_FUNCTION);
+}
+
+Resolution oxrt_resolve_partial(value partial) {
+    size_t held = Wosize_val(partial) - PARTIAL_OTHER_WORDS;
+    volatile value *arguments = (value *)oxrt_thread.arguments;
+    for (size_t i = closure_arity(partial); i-- > 0;) arguments[held + i] = arguments[i];
+    copy_held(arguments, partial, held);
     value function = Field(partial, PARTIAL_FUNCTION);
     return (Resolution){function, closure_code(function)};
 }

@@ -109,7 +109,8 @@ static const char *collect(Arena *arena, const Job *jobs, Code *code) {
 
 const char *backend_emit(IrProgram *program, const BackendOptions *options, const Code *earlier,
                          Code *code) {
-    const CodePlan *plan = code_plan(program, options->assembly || options->llvm_ir_path);
+    const CodePlan *plan =
+        code_plan(program, options->whole || options->assembly || options->llvm_ir_path);
     Generation generation = {plan, options, earlier && !options->llvm_ir_path,
                              .jobs = list_jobs(plan, code)};
     for (uint32_t i = 0; earlier && i < earlier->files.count; i++) {

@@ -8,6 +8,7 @@ typedef struct {
     const char *cpu;  // NULL for this machine's.
     bool line_tables; // For debuggers, profilers and `.loc` lines.
     bool assembly;    // Give one file of assembly rather than objects.
+    bool whole;       // Give one object.
     bool position_independent;
     bool verify;
     const char *llvm_ir_path; // If set, the optimised LLVM IR is written there too.

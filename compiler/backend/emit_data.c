@@ -19,16 +19,16 @@ static LLVMValueRef runtime_data(Emitter *e, const char *name) {
     LLVMValueRef global = LLVMGetNamedGlobal(e->module, name);
     if (!global) {
         global = LLVMAddGlobal(e->module, LLVMArrayType2(e->i64, 0), name);
-        LLVMSetVisibility(global, LLVMHiddenVisibility);
+        LLVMSetVisibility(global, runtime_visibility(e));
     }
     return LLVMConstPtrToInt(global, e->i64);
 }
 
 LLVMValueRef emit_leading_word(Emitter *e, const IrForm *form, uint32_t index) {
     switch (form->kind) {
-    case FORM_INT32: return runtime_data(e, "caml_int32_ops");
-    case FORM_INT64: return runtime_data(e, "caml_int64_ops");
-    case FORM_NATIVEINT: return runtime_data(e, "caml_nativeint_ops");
+    case FORM_INT32:
+    case FORM_INT64:
+    case FORM_NATIVEINT: return runtime_data(e, ir_form_operations(form));
     case FORM_CLOSURE:
         return index == OXRT_CLOSURE_CODE
                    ? LLVMConstPtrToInt(emit_function(e, form->func), e->i64)
@@ -38,14 +38,12 @@ LLVMValueRef emit_leading_word(Emitter *e, const IrForm *form, uint32_t index) {
     UNREACHABLE();
 }
 
-// The last byte says how much of the last word is padding.
 static LLVMValueRef string_content(Emitter *e, Slice string) {
-    size_t words = string.length / sizeof(uint64_t) + 1, bytes = words * sizeof(uint64_t);
-    char *padded = memcpy(arena_alloc(&e->arena, bytes), string.data, string.length);
-    padded[bytes - 1] = (char)(bytes - 1 - string.length);
+    Slice padded = ir_string_words(&e->arena, string);
+    size_t words = padded.length / sizeof(uint64_t);
     LLVMValueRef parts[] = {
         emit_int(e, (int64_t)(words << OXRT_HEADER_SIZE_SHIFT | OXRT_TAG_STRING)),
-        LLVMConstStringInContext2(e->context, padded, bytes, true)};
+        LLVMConstStringInContext2(e->context, padded.data, padded.length, true)};
     return LLVMConstStructInContext(e->context, parts, 2, false);
 }
 
@@ -140,6 +138,11 @@ void emit_partition_data(Emitter *e) {
 }
 
 void emit_program_data(Emitter *e) {
+    if (e->program->is_fragment) {
+        LLVMValueRef main = emit_function(e, e->program->main);
+        LLVMAddAlias2(e->module, LLVMGlobalGetValueType(main), 0, main, "oxrt_specialised");
+        return;
+    }
     Words roots = {0};
     FOR_EACH (value, e->program->data)
         if (value->kind == IR_GLOBAL && may_point_to_heap(value->type)) add_slots(e, value, &roots);

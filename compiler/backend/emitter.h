@@ -58,6 +58,11 @@ typedef VEC(LLVMValueRef) Words;
 #define LANES_ATTRIBUTE "has-lanes"
 #define THREAD_FIELD(name) offsetof(OxrtThread, name)
 
+// A hidden reference would hide the runtime's symbol from code that is made at run time.
+static inline LLVMVisibility runtime_visibility(const Emitter *e) {
+    return e->program->carries_ir ? LLVMProtectedVisibility : LLVMHiddenVisibility;
+}
+
 // llvm_util.c
 void emitter_define_memory_classes(Emitter *e);
 LLVMTypeRef emit_type(const Emitter *e, IrLayout layout);

@@ -143,7 +143,7 @@ LLVMValueRef emit_symbol(Emitter *e, const char *name, LLVMTypeRef function_type
     // arguments and the result to those of its first use, and so moves them to other registers.
     LLVMAddTargetDependentFunctionAttr(function, "thunk", "");
     // The runtime is linked statically. An external may be in a shared library.
-    if (convention != LLVMCCallConv) LLVMSetVisibility(function, LLVMHiddenVisibility);
+    if (convention != LLVMCCallConv) LLVMSetVisibility(function, runtime_visibility(e));
     return function;
 }
 

@@ -95,6 +95,15 @@ static void add_runtime(Arena *arena, Arguments *command, const Options *options
             "-pthread");
 }
 
+// New code finds the runtime and the user's C among the symbols that the program exports.
+const char *link_add_specialiser(Arena *arena, const Options *options, Arguments *libraries) {
+    if (options->complete_object)
+        return "Jtrt cannot be used with -output-complete-obj. Build an executable.";
+    ADD(arena, libraries, arena_printf(arena, "%s/oxjit.o", link_home(arena)), "-rdynamic",
+        "-lLLVM-19");
+    return NULL;
+}
+
 static void read_output(int file, Text *log) {
     char buffer[BUFSIZ];
     for (ssize_t count, at = 0; (count = pread(file, buffer, sizeof buffer, at)) > 0; at += count)
@@ -141,8 +150,8 @@ static const char *link_file(const Options *options, const char *path, int file,
     ADD(arena, &command, "-Wl,--whole-archive", path, "-Wl,--no-whole-archive");
     add_all(arena, &command, options->c_files);
     add_all(arena, &command, options->link_flags);
-    add_runtime(arena, &command, options);
     add_all(arena, &command, libraries);
+    add_runtime(arena, &command, options);
     return run(command, file, log);
 }
 

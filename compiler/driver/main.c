@@ -82,6 +82,9 @@ static void build(Driver *driver, const Project *project) {
                               .jobs = options->jobs};
     Code code = {0};
     Arguments libraries = {0};
+    if (program->carries_ir &&
+        fail(driver, STATUS_ERROR, link_add_specialiser(program->arena, options, &libraries)))
+        return;
     bool failed = fail(driver, STATUS_ERROR, backend_emit(program, &backend, NULL, &code));
     stopwatch_lap(&driver->stopwatch, "llvm");
     if (!failed) fail(driver, STATUS_ERROR, link_program(options, &code, libraries, &driver->log));

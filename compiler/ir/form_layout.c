@@ -36,6 +36,19 @@ uint64_t ir_form_header(const IrForm *form) {
            form->tag;
 }
 
+const char *ir_form_operations(const IrForm *form) {
+    if (form->kind == FORM_INT32) return "caml_int32_ops";
+    return form->kind == FORM_INT64 ? "caml_int64_ops" : "caml_nativeint_ops";
+}
+
+// The last byte says how much of the last word is padding.
+Slice ir_string_words(Arena *arena, Slice string) {
+    size_t bytes = (string.length / sizeof(uint64_t) + 1) * sizeof(uint64_t);
+    char *padded = memcpy(arena_alloc(arena, bytes), string.data, string.length);
+    padded[bytes - 1] = (char)(bytes - 1 - string.length);
+    return (Slice){padded, bytes};
+}
+
 const char *ir_form_noun(const IrForm *form) {
     if (form->kind == FORM_CLOSURE) return "a closure";
     if (form->kind != FORM_BLOCK) return "a boxed integer";

@@ -113,6 +113,7 @@ struct IrInstr {
     IrPlace place;
     bool through_obj;      // An element access that may be to a block that is not an array.
     bool stores_immediate; // A store that needs no write barrier.
+    bool reads_string;     // A load from a string, which never changes, and not from bytes.
 };
 
 typedef enum {
@@ -241,6 +242,8 @@ typedef struct {
     bool numbers_have_identity;
     bool traces_raises;   // Backtraces matter more than the speed of exceptions.
     bool *is_user_source; // By source: it is not the library's. Set before the first pass.
+    bool carries_ir;      // It calls Jtrt: see passes/carry.c.
+    bool is_fragment;     // It is made at run time, and runs inside such a program.
     Map forms, externals, constants;
 } IrProgram;
 

@@ -34,7 +34,10 @@ uint32_t ir_form_words(const IrForm *form);
 uint32_t ir_form_bytes(const IrForm *form); // With the header.
 uint32_t ir_field_offset(const IrForm *form, uint32_t index);
 uint64_t ir_form_header(const IrForm *form);
-const char *ir_form_noun(const IrForm *form); // Such as "a closure", for messages.
+const char *
+ir_form_operations(const IrForm *form);            // The C symbol that a boxed integer starts with.
+Slice ir_string_words(Arena *arena, Slice string); // With its padding.
+const char *ir_form_noun(const IrForm *form);      // Such as "a closure", for messages.
 
 bool ir_shape_is_number(IrShape shape);
 // What holds of a value that has both shapes, and of one that has either.

@@ -3,6 +3,7 @@
 #include "lower/array.h"
 #include "lower/builtin.h"
 #include "oxrt/abi.h"
+#include "typing/predef.h"
 #include "typing/scheme.h"
 
 // `number` says whether it is mutable.
@@ -163,7 +164,25 @@ IrValues expand_bytes_access(PrimitiveCall *call) {
     IrValue *length =
         call_checks_bounds(call) ? ir_unary(&call->frame->b, OP_STRING_LENGTH, bytes) : NULL;
     IrValue *offset = operand_index(call, 1, length, call->builtin->number);
-    return access_scalar(call, 1, scalar_of(call->builtin), bytes, offset);
+    IrBlock *block = call->frame->b.block;
+    uint32_t first = block ? block->instrs.count : 0;
+    IrValues result = access_scalar(call, 1, scalar_of(call->builtin), bytes, offset);
+    Checker *ck = call->frame->lowerer->ck;
+    if (type_is(ck, call->operands[0].env, call->operands[0].type, predef_path(ck, PREDEF_STRING)))
+        for (uint32_t i = first; block && i < block->instrs.count; i++)
+            block->instrs.items[i]->reads_string = block->instrs.items[i]->op == OP_LOAD;
+    return result;
+}
+
+// Bytes may be lent as a string for a while and then change again, so Jtrt must not see through it.
+IrValues expand_bytes_to_string(PrimitiveCall *call) {
+    IrValue *bytes = operand_value(call, 0);
+    FOR_EACH (unit, call->frame->lowerer->project->units)
+        if (unit->in_library && symbol_is(unit->ident->name, "Jtrt"))
+            return give(call,
+                        ir_emit(&call->frame->b, (IrInstr){.op = OP_OPAQUE, .args = IR_LIST(bytes)},
+                                &bytes->type));
+    return give(call, bytes);
 }
 
 // The words of a bigarray's block, as <caml/bigarray.h> has them.

@@ -83,7 +83,7 @@
 static const Builtin builtins[] = {
     {"%identity", 1, .expand = expand_identity},
     {"%obj_magic", 1, .expand = expand_identity},
-    {"%bytes_to_string", 1, .expand = expand_identity},
+    {"%bytes_to_string", 1, .expand = expand_bytes_to_string},
     {"%bytes_of_string", 1, .expand = expand_identity},
     {"%opaque", 1, .expand = expand_opaque},
     {"%ignore", 1, .expand = expand_constant},

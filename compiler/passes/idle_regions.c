@@ -87,7 +87,8 @@ static bool walk_func(const Summaries *summaries, IrFunc *func, bool removing) {
 }
 
 static Summaries summarise(const IrProgram *program) {
-    Summaries summaries = {NEW_ARRAY(program->arena, bool, program->func_count), false};
+    Summaries summaries = {NEW_ARRAY(program->arena, bool, program->func_count),
+                           program->is_fragment};
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t i = program->funcs.count; i-- > 0;) {

@@ -43,3 +43,8 @@ compiler_sources += files(
   'wants.c',
   'zero_alloc.c',
 )
+
+# Specialisation at run time.
+compiler_sources += files(
+  'carry.c', 'image.c', 'live.c', 'unfold.c', 'unfold_closures.c', 'unfold_facts.c',
+  'unfold_sites.c')

@@ -21,6 +21,7 @@ Pass derive_comparisons_run;
 Pass defunctionalise_run;
 Pass flatten_run;
 Pass unbox_run;
+Pass carry_run;
 Pass closure_entries_run;
 Pass tail_modulo_cons_run;
 Pass unroll_recursion_run;

@@ -38,6 +38,9 @@ static const struct {
     {"flatten", flatten_run, 2},
     {"family-facts", family_facts_run, 2},
     {"simplify", simplify_run, 2},
+    // Code that Jtrt makes at run time starts from the IR as it is here, and goes through the rest.
+    // So no later pass may change how data lies in memory, or assume that it sees every closure.
+    {"carry", carry_run, 0},
     {"closure-entries", closure_entries_run, 0},
     {"unbox", unbox_run, 1},
     {"simplify", simplify_run, 1},
@@ -76,7 +79,9 @@ int pipeline_lowest_level(const char *name) {
 }
 
 const char *pipeline_run(IrProgram *program, PassOptions options, const PipelineDebug *debug) {
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+    size_t first = 0;
+    while (program->is_fragment && passes[first++].run != carry_run) continue;
+    for (size_t i = first; i < COUNT_OF(passes); i++) {
         if (passes[i].level > options.level || is_named(i, debug->skip)) continue;
         passes[i].run(program, &options);
         stopwatch_lap(debug->stopwatch, passes[i].name);

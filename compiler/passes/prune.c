@@ -89,7 +89,7 @@ static void note_instr(IrProgram *program, const IrInstr *instr) {
 }
 
 static void count_uses(IrProgram *program) {
-    program->has_threads = false;
+    if (!program->is_fragment) program->has_threads = false;
     FOR_EACH (func, program->funcs) func->call_count = func->has_closure = 0;
     FOR_EACH (value, program->data)
         if (value->kind == IR_STATIC) count_closure(value->block.form);

@@ -29,6 +29,8 @@ struct Job {
     uint8_t *wants; // By parameter, once asked for.
 };
 
+typedef struct Unfolder Unfolder;
+
 typedef struct {
     IrProgram *program;
     const PassOptions *options;
@@ -37,6 +39,7 @@ typedef struct {
     Map copies; // Specialised functions, by what they know.
     Job *active;
     int64_t copy_budget;
+    Unfolder *unfolder; // Only at run time, where it takes the place of specialise.c.
 } Simplifier;
 
 typedef struct {
@@ -99,6 +102,14 @@ IrValue *simplify_closure(Frame *frame, Applied applied, IrPlace place);
 // specialise.c
 // The same application, of a copy that has what is known of the arguments built in.
 Applied specialise(Simplifier *s, Applied applied);
+
+// unfold.c
+// Each puts what the running program tells in the place of what the simplifier has.
+Applied unfold_call(Frame *frame, Applied applied);
+IrValues unfold_callee(Frame *frame, IrValues args);
+IrValue *unfold_result(Frame *frame, const IrInstr *old, IrValue *result);
+// May change the arguments. Returns whether it has built the exit itself.
+bool unfold_exit(Frame *frame, const IrExit *exit, IrValues args);
 
 // wants.c
 // What each parameter of a finished function wants known.

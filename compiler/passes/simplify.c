@@ -202,6 +202,7 @@ static void copy_call(Frame *frame, const IrCall *call, IrValues args) {
 static void copy_exit(Frame *frame, const IrExit *exit) {
     IrValues args = values_of(frame, exit->args);
     move_to(frame, exit->span);
+    if (frame->s->unfolder && unfold_exit(frame, exit, args)) return;
     switch (exit->kind) {
     case EXIT_UNREACHABLE: ir_unreachable(frame->b); break;
     case EXIT_JUMP: target_add_edge(frame, target_of(frame, exit->target), args); break;
@@ -224,6 +225,7 @@ static void copy_block(Frame *frame, const IrBlock *old) {
         move_to(frame, instr->span);
         frame->b->through_obj = instr->through_obj;
         IrValue *result = copy_instr(frame, instr);
+        if (frame->s->unfolder) result = unfold_result(frame, instr, result);
         if (instr->result) bind(frame, instr->result, result);
     }
     copy_exit(frame, &old->exit);

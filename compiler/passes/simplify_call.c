@@ -88,7 +88,8 @@ static void call_direct(Frame *frame, Applied applied, Continuation next) {
         return;
     }
     // A copy of the function that is being built would only unroll its loop once.
-    if (applied.func != s->active->func) applied = specialise(s, applied);
+    if (applied.func != s->active->func)
+        applied = s->unfolder ? unfold_call(frame, applied) : specialise(s, applied);
     if (applied.func == s->active->func && !next.on_return) {
         ir_jump(frame->b, s->active->restart, applied.args);
         return;
@@ -114,6 +115,7 @@ static bool fits(const IrFunc *func, uint32_t held, IrValues given, IrTypes resu
 
 static void call_closure(Frame *frame, IrValues args, Continuation next) {
     IrProgram *program = frame->s->program;
+    if (frame->s->unfolder) args = unfold_callee(frame, args);
     const IrForm *form = ir_known_form(args.items[0]);
     IrFunc *func = form ? form->func : NULL;
     IrValues given = ir_values_slice(args, 1, args.count);

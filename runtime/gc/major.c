@@ -85,6 +85,13 @@ static void mark_ambiguous(uintptr_t address) {
     oxrt_major_mark(&block);
 }
 
+CodeSpace oxrt_code_space;
+
+static void mark_code(uintptr_t address) {
+    value owner = oxrt_code_space.owner(address);
+    oxrt_major_mark(&owner);
+}
+
 static void mark_fields(value block) {
     for (size_t i = 0, count = scanned_words(Hd_val(block)); i < count; i++)
         oxrt_major_mark(&Field(block, i));
@@ -94,6 +101,9 @@ static void mark_fiber(Fiber *fiber) {
     fiber->is_marked = true;
     oxrt_roots_scan_ambiguous(fiber->stack_pointer, fiber->stack_top, oxrt_heap.old,
                               mark_ambiguous);
+    if (oxrt_code_space.space.size)
+        oxrt_roots_scan_ambiguous(fiber->stack_pointer, fiber->stack_top, oxrt_code_space.space,
+                                  mark_code);
     roots_visit_region(fiber, fiber->region_start, mark_fields);
 }
 
@@ -119,6 +129,7 @@ static void mark_all_reachable(void) {
 
 static void mark_roots(void) {
     FOR_EACH_THREAD (thread) oxrt_roots_scan_native(thread, oxrt_heap.old, mark_ambiguous);
+    FOR_EACH_THREAD (thread) oxrt_roots_scan_native(thread, oxrt_code_space.space, mark_code);
     oxrt_roots_visit_active_fibers(mark_fiber);
     FOR_EACH (block, *oxrt_nursery_pinned()) words_push(&oxrt_team_leader()->work, *block);
     oxrt_roots_visit(oxrt_major_mark);

@@ -7,6 +7,15 @@
 // surviving fibers use, which is as much work to trace as the heap is.
 size_t oxrt_major_collect(void);
 
+// Where code made at run time lies. A stack that points into it keeps its owner, a block or 0,
+// alive. Running threads change it.
+typedef struct {
+    Space space;
+    value (*owner)(uintptr_t address);
+} CodeSpace;
+
+extern CodeSpace oxrt_code_space;
+
 // For the tables of weak references: marks the slot's block, and queues its fields.
 void oxrt_major_mark(value *slot);
 
