@@ -1,4 +1,4 @@
-compiler_includes = include_directories('.', '../runtime/include')
+compiler_includes = include_directories('.', 'include', '../runtime/include')
 compiler_sources = []
 
 subdir('support')

@@ -41,6 +41,8 @@ static const Option table[] = {
     {"--cpu", "NAME", SETS_TEXT, FIELD(cpu), 0,
      "build for that CPU, such as x86-64-v3, not this one"},
     {"-j", "N", COUNTS, FIELD(jobs), 0, "compile on N threads (default: one for each CPU)"},
+    {"--watch", NULL, SETS_FLAG, FIELD(watches), 0,
+     "keep running, and redo what each edit affects"},
     {"--check", NULL, SETS_NUMBER, FIELD(goal), GOAL_CHECK,
      "stop after checking types, modes and kinds"},
     {"-i", NULL, SETS_NUMBER, FIELD(goal), GOAL_SIGNATURE, "print the inferred signature"},
@@ -58,6 +60,8 @@ static const Option table[] = {
      "pass flags to the C compiler and the linker"},
     {"-cclib", "FLAGS", ADDS_WORDS, FIELD(link_flags), 0, "pass libraries to the linker"},
     {"-cc", "COMMAND", ADDS_WORDS, FIELD(c_compiler), 0, "compile C and link with that compiler"},
+    {"-output-complete-obj", NULL, SETS_FLAG, FIELD(complete_object), 0,
+     "write one .o file, runtime included, for a C main"},
     {"-where", NULL, SETS_NUMBER, FIELD(goal), GOAL_WHERE, "print the folder that holds caml/*.h"},
     {"--dump-ir", "PASS", SETS_TEXT, FIELD(dump_ir), 0,
      "print the IR after that pass, or after `lower`"},
@@ -75,10 +79,30 @@ static bool is_long(const Option *option) {
     return option->name[1] == '-';
 }
 
+// The manual page is made from this text.
+static const char introduction[] =
+    "Usage: oxopt [options] main.ml [more.ml ...] [stubs.c ...] -o program\n\n"
+    "Compiles OCaml and OxCaml to a native executable. Other modules are found by\n"
+    "name: beside the file that names them, in the -I folders, and in the standard\n"
+    "library. Of two choices, the first is the default.\n\n"
+    "Options:\n";
+
+static const char closing[] =
+    "\nExamples:\n"
+    "  oxopt main.ml -o prog                 build main.ml and all that it uses\n"
+    "  oxopt main.ml -I lib stubs.c -o prog  with modules from lib, and C stubs\n"
+    "  oxopt --watch --check main.ml         check again after each edit\n"
+    "  oxopt --explain-alloc main.ml         see what is still allocated, and why\n"
+    "  oxopt --repr=boxed --alloc=heap a.ml  build with stock OCaml's representation\n"
+    "\nEnvironment:\n"
+    "  NO_COLOR  if it is not empty, messages have no colour\n"
+    "\nExit status:\n"
+    "  0  success\n"
+    "  2  a mistake in the program or the arguments\n"
+    "  3  a fault in oxopt\n";
+
 void options_describe(Text *out) {
-    text_add(out, "usage: oxopt [options] main.ml [more.ml ...] [stubs.c ...] -o program\n\n"
-                  "Compiles OCaml and OxCaml to a native executable. Other modules are found by "
-                  "name.\nOf two choices, the first is the default.\n\n");
+    text_add(out, introduction);
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         const Option *option = &table[i];
         if (!option->help) continue;
@@ -86,8 +110,9 @@ void options_describe(Text *out) {
                                 ? arena_printf(out->arena, "%s%c%s", option->name,
                                                is_long(option) ? '=' : ' ', option->argument)
                                 : option->name;
-        text_printf(out, "  %-22s %s\n", usage, option->help);
+        text_printf(out, "  %-21s  %s\n", usage, option->help);
     }
+    text_add(out, closing);
 }
 
 // `*attached` gets an argument that is part of the same word, as in `--repr=boxed` or `-j2`.
@@ -177,13 +202,13 @@ static const char *check_names(Arena *arena, Options *options) {
     return NULL;
 }
 
-const char *options_parse(Arena *arena, int argc, char **argv, Options *options) {
+const char *options_parse(Arena *arena, const char *const *arguments, Options *options) {
     *options = (Options){.output = "a.out", .level = 3, .jobs = workers_available()};
-    for (int i = 1; i < argc; i++) {
-        const char *word = argv[i], *argument = NULL;
+    for (size_t i = 0; arguments[i]; i++) {
+        const char *word = arguments[i], *argument = NULL;
         const Option *option = find_option(word, &argument);
         if (!option && word[0] == '-') return arena_printf(arena, "unknown option %s", word);
-        if (option && option->argument && !argument && !(argument = argv[++i]))
+        if (option && option->argument && !argument && !(argument = arguments[++i]))
             return arena_printf(arena, "%s needs an argument: %s", word, option->argument);
         const char *problem = option ? apply(arena, option, argument ? argument : "", options)
                                      : add_file(arena, word, options);
@@ -191,5 +216,7 @@ const char *options_parse(Arena *arena, int argc, char **argv, Options *options)
     }
     if (options->goal >= GOAL_HELP) return NULL;
     if (!options->project.roots.count) return "no OCaml source file was given";
+    if (options->complete_object && !ends_in(options->output, ".o"))
+        return "-output-complete-obj needs -o with a name that ends in .o";
     return check_names(arena, options);
 }

@@ -17,7 +17,7 @@ typedef struct {
     WarningSettings warnings;
     int level;
     uint32_t jobs;
-    bool complete_object;
+    bool complete_object, watches;
     bool boxed, heap, no_inference, unsafe, keep_assembly, debug_info, explain_alloc;
     bool count_alloc;
 
@@ -26,8 +26,8 @@ typedef struct {
     bool verify, time_passes;
 } Options;
 
-// Returns NULL, or what is wrong with the arguments.
-const char *options_parse(Arena *arena, int argc, char **argv, Options *options);
+// Returns NULL, or what is wrong with the arguments, of which the last is NULL.
+const char *options_parse(Arena *arena, const char *const *arguments, Options *options);
 void options_describe(Text *out);
 // Whether the path ends as that of an OCaml or C source does.
 bool options_names_source(const char *path);

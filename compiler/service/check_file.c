@@ -186,8 +186,6 @@ static bool is_current(Round *round, File *file) {
     return true;
 }
 
-bool file_update(Round *round, File *file) {
-    if (is_current(round, file)) return false;
-    check(round, file);
-    return true;
+void file_update(Round *round, File *file) {
+    if (!is_current(round, file)) check(round, file);
 }

@@ -3,5 +3,5 @@
 
 #include "service/round.h"
 
-// Gives the file a current result, and returns whether that took checking it.
-bool file_update(Round *round, File *file);
+// Gives the file a current result.
+void file_update(Round *round, File *file);

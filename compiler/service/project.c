@@ -8,6 +8,7 @@ typedef VEC(Place *) Places;
 typedef struct {
     Round *round;
     Compilation *comp;
+    uint32_t first_round;
     Places roots, path;
     Map units; // By place.
     Project project;
@@ -30,6 +31,8 @@ static void report(Walk *walk, File *file) {
     if (!file || file->is_reported) return;
     file->is_reported = true;
     round_await(walk->round, NULL, file, NULL);
+    walk->project.file_count++;
+    walk->project.checked_count += file->result.round >= walk->first_round;
     FOR_EACH (dependency, file->result.dependencies) report(walk, dependency.file);
     FOR_EACH (diag, file->result.comp.diags) diag_add(walk->comp, diag);
 }
@@ -94,7 +97,8 @@ static void add_roots(Walk *walk) {
     }
 }
 
-static Project check_once(Round *round, Compilation *comp) {
+static Project check_once(Round *round, uint32_t first_round) {
+    Compilation *comp = round->comp;
     Workspace *workspace = round->workspace;
     const LoadPath *load_path = &round->options->load_path;
     Arena scratch = {0};
@@ -104,7 +108,7 @@ static Project check_once(Round *round, Compilation *comp) {
     round->library = workspace_folder(workspace, load_path->library_folder);
     FOR_EACH (path, load_path->include_folders)
         VEC_PUSH(&scratch, &round->include_folders, workspace_folder(workspace, path));
-    Walk walk = {round, .comp = comp};
+    Walk walk = {round, comp, .first_round = first_round};
     add_roots(&walk);
     round->stdlib = workspace_find(workspace, round->library, symbol_of(comp, "Stdlib"));
     if (round->stdlib)
@@ -112,7 +116,6 @@ static Project check_once(Round *round, Compilation *comp) {
     else
         diag_error(comp, (Span){0}, "There is no standard library in %s",
                    load_path->library_folder);
-    walk.project.checked_count = round->checked_count;
     workspace->current = NULL;
     arena_free(&scratch);
     return walk.project;
@@ -121,11 +124,12 @@ static Project check_once(Round *round, Compilation *comp) {
 Project project_check(Workspace *workspace, Compilation *comp, const ProjectOptions *options) {
     comp->parent = &workspace->comp;
     Round round = {workspace, options, comp, .jobs = options->jobs};
-    Project project = check_once(&round, comp);
+    uint32_t first_round = workspace->round + 1;
+    Project project = check_once(&round, first_round);
     // Threads may close a cycle anywhere. One thread always closes it at the same place.
     if (round.met_cycle && options->jobs > 1) {
         comp->diags.count = comp->error_count = 0;
-        project = check_once(&(Round){workspace, options, comp, .jobs = 1}, comp);
+        project = check_once(&(Round){workspace, options, comp, .jobs = 1}, first_round);
     }
     // A mistake can hide most of the program for a moment.
     if (!comp->error_count) workspace_sweep(workspace);

@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
     VEC(Unit *) units; // In order of initialisation, from `Stdlib` on.
     VEC(Unit *) roots;
-    uint32_t checked_count; // The files whose earlier result, if any, no longer held.
+    uint32_t file_count, checked_count; // The other files' earlier results still held.
 } Project;
 
 // `comp` must be unused. It gets the diagnostics, and the workspace's symbols and sources. The

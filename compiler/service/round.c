@@ -89,9 +89,8 @@ void round_suggest_names(Round *round, const File *from) {
 static void start(Round *round, File *file) {
     file->progress = PROGRESS_STARTED;
     pthread_mutex_unlock(&round->lock);
-    bool was_checked = file_update(round, file);
+    file_update(round, file);
     pthread_mutex_lock(&round->lock);
-    round->checked_count += was_checked;
     file->progress = PROGRESS_DONE;
     pthread_cond_broadcast(&round->file_done);
 }

@@ -23,7 +23,6 @@ struct Round {
     uint32_t jobs, running;
     VEC(File *) queue;
     uint32_t taken; // From the queue.
-    uint32_t checked_count;
     bool is_over, met_cycle;
 };
 

@@ -11,8 +11,12 @@ Stopwatch stopwatch_start(Text *log) {
     return (Stopwatch){log, milliseconds()};
 }
 
+double stopwatch_elapsed(const Stopwatch *stopwatch) {
+    return milliseconds() - stopwatch->last_lap;
+}
+
 void stopwatch_lap(Stopwatch *stopwatch, const char *name) {
     if (!stopwatch->log) return;
-    text_printf(stopwatch->log, "%-20s %8.2f ms\n", name, milliseconds() - stopwatch->last_lap);
+    text_printf(stopwatch->log, "%-20s %8.2f ms\n", name, stopwatch_elapsed(stopwatch));
     *stopwatch = stopwatch_start(stopwatch->log);
 }

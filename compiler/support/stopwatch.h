@@ -9,5 +9,6 @@ typedef struct {
 } Stopwatch;
 
 Stopwatch stopwatch_start(Text *log);
+double stopwatch_elapsed(const Stopwatch *stopwatch); // Milliseconds since the last lap.
 // Logs the time since the last lap under this name.
 void stopwatch_lap(Stopwatch *stopwatch, const char *name);

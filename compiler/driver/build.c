@@ -1,6 +1,4 @@
-// The oxopt command: runs the phases in order, and is the only part that prints or exits.
-
-#include "backend/backend.h"
+#include "driver/build.h"
 #include "driver/link.h"
 #include "lower/lower.h"
 #include "passes/count_alloc.h"
@@ -8,23 +6,23 @@
 #include "support/diag.h"
 #include "support/stopwatch.h"
 #include "support/workers.h"
-#include <stdio.h>
 
-enum { STATUS_OK = 0, STATUS_ERROR = 2, STATUS_INTERNAL_ERROR = 3, MOST_ERRORS_SHOWN = 20 };
+enum { MOST_ERRORS_SHOWN = 20 };
 
 typedef struct {
-    Compilation comp;
+    Builder *builder;
     Options options;
+    Compilation comp;
     Text out, log; // For standard output and standard error.
     Stopwatch stopwatch;
-    int status;
+    OxoptResult result;
 } Driver;
 
 static bool fail(Driver *driver, int status, const char *problem) {
     if (!problem) return false;
     text_printf(&driver->log, "oxopt: %s: %s\n",
                 status == STATUS_ERROR ? "Error" : "internal error", problem);
-    driver->status = status;
+    driver->result.status = status;
     return true;
 }
 
@@ -37,7 +35,7 @@ static bool phase_failed(Driver *driver, const char *name) {
     FOR_EACH (diag, comp->diags)
         if ((errors += !diag->warning) <= MOST_ERRORS_SHOWN) diag_render(comp, diag, &driver->log);
     comp->diags.count = 0;
-    if (comp->error_count) driver->status = STATUS_ERROR;
+    if (comp->error_count) driver->result.status = STATUS_ERROR;
     return comp->error_count > 0;
 }
 
@@ -85,29 +83,41 @@ static void build(Driver *driver, const Project *project) {
     if (program->carries_ir &&
         fail(driver, STATUS_ERROR, link_add_specialiser(program->arena, options, &libraries)))
         return;
-    bool failed = fail(driver, STATUS_ERROR, backend_emit(program, &backend, NULL, &code));
+    Builder *builder = driver->builder;
+    const Code *earlier = builder->keeps_code ? &builder->code : NULL;
+    bool failed = fail(driver, STATUS_ERROR, backend_emit(program, &backend, earlier, &code));
     stopwatch_lap(&driver->stopwatch, "llvm");
-    if (!failed) fail(driver, STATUS_ERROR, link_program(options, &code, libraries, &driver->log));
+    arena_free(&builder->code.arena);
+    builder->code = failed ? (Code){.arena = code.arena} : code;
+    if (failed) return;
+    driver->result.partitions = code.files.count;
+    driver->result.partitions_generated = code.generated_count;
+    fail(driver, STATUS_ERROR, link_program(options, &code, libraries, &driver->log));
     stopwatch_lap(&driver->stopwatch, "link");
-    arena_free(&code.arena);
+}
+
+static Project check(Driver *driver) {
+    Arena *arena = &driver->comp.arena;
+    Builder *builder = driver->builder;
+    ProjectOptions options = driver->options.project;
+    options.load_path.reader = builder->reader;
+    options.load_path.library_folder = arena_printf(arena, "%s/stdlib", link_home(arena));
+    options.trusts_library = driver->options.goal != GOAL_BUILD;
+    options.keeps_trees = driver->options.goal != GOAL_CHECK;
+    options.jobs = driver->options.jobs;
+    if (!builder->workspace) builder->workspace = workspace_new();
+    return project_check(builder->workspace, &driver->comp, &options);
 }
 
 static void compile(Driver *driver) {
-    Text *out = &driver->out;
-    Options *options = &driver->options;
-    options->project.load_path.reader = file_reader_on_disk();
-    options->project.load_path.library_folder =
-        arena_printf(out->arena, "%s/stdlib", link_home(out->arena));
-    options->project.trusts_library = options->goal != GOAL_BUILD;
+    const Options *options = &driver->options;
     driver->stopwatch = stopwatch_start(options->time_passes ? &driver->log : NULL);
-    options->project.keeps_trees = options->goal != GOAL_CHECK;
-    options->project.jobs = options->jobs;
-    Workspace *workspace = workspace_new();
-    Project project = project_check(workspace, &driver->comp, &options->project);
-    bool is_valid = !phase_failed(driver, "check");
-    if (is_valid && options->goal == GOAL_SIGNATURE) project_print_signatures(&project, out);
-    if (is_valid && options->goal == GOAL_BUILD) build(driver, &project);
-    workspace_free(workspace);
+    Project project = check(driver);
+    driver->result.files = project.file_count;
+    driver->result.files_checked = project.checked_count;
+    if (phase_failed(driver, "check")) return;
+    if (options->goal == GOAL_SIGNATURE) project_print_signatures(&project, &driver->out);
+    if (options->goal == GOAL_BUILD) build(driver, &project);
 }
 
 static void pursue_goal(void *argument) {
@@ -123,14 +133,30 @@ static void pursue_goal(void *argument) {
     }
 }
 
-int main(int argc, char **argv) {
-    Driver driver = {.out.arena = &driver.comp.arena, .log.arena = &driver.comp.arena};
-    const char *problem = options_parse(&driver.comp.arena, argc, argv, &driver.options);
-    if (fail(&driver, STATUS_ERROR, problem)) text_add(&driver.log, "Try oxopt --help.\n");
-    int error = problem ? 0 : workers_run_one(pursue_goal, &driver);
-    fail(&driver, STATUS_ERROR, error ? strerror(error) : NULL);
-    (void)fputs(text_string(&driver.out), stdout);
-    (void)fputs(text_string(&driver.log), stderr);
+static OxoptResult result_of(Driver *driver) {
+    driver->result.output = text_string(&driver->out);
+    driver->result.messages = text_string(&driver->log);
+    return driver->result;
+}
+
+OxoptResult builder_run(Builder *builder, const Options *options, Arena *arena) {
+    Driver driver = {builder, *options, .out.arena = arena, .log.arena = arena};
+    int error = workers_run_one(pursue_goal, &driver);
+    if (error)
+        fail(&driver, STATUS_ERROR,
+             arena_printf(arena, "cannot start a thread: %s", strerror(error)));
     arena_free(&driver.comp.arena);
-    return driver.status;
+    return result_of(&driver);
+}
+
+void builder_free(Builder *builder) {
+    if (builder->workspace) workspace_free(builder->workspace);
+    arena_free(&builder->code.arena);
+}
+
+OxoptResult result_of_bad_usage(Arena *arena, const char *problem) {
+    Driver driver = {.log.arena = arena};
+    fail(&driver, STATUS_ERROR, problem);
+    text_add(&driver.log, "Try oxopt --help.\n");
+    return result_of(&driver);
 }
