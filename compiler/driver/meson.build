@@ -14,7 +14,7 @@ driver = static_library('driver', driver_sources,
   include_directories: compiler_includes,
   implicit_include_directories: false)
 
-oxopt = executable('oxopt', 'command.c', 'watcher.c',
+oxopt = executable('oxopt', 'main.c', 'watcher.c',
   include_directories: compiler_includes,
   link_with: [driver, liboxopt],
   link_args: ['-no-pie', '-fuse-ld=gold', '-Wl,--gc-sections'],

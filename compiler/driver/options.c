@@ -1,5 +1,6 @@
 #include "driver/options.h"
 #include "backend/backend.h"
+#include "passes/pipeline.h"
 #include "support/workers.h"
 #include <unistd.h>
 
@@ -199,7 +200,13 @@ static const char *check_names(Arena *arena, Options *options) {
     if (options->cpu && !backend_knows_cpu(options->cpu))
         return arena_printf(
             arena, "--cpu takes an x86-64 CPU such as x86-64-v3 or znver3, not '%s'", options->cpu);
-    return NULL;
+    const char *skipped = options->skip_pass, *dumped = options->dump_ir;
+    const char *unknown = skipped && pipeline_lowest_level(skipped) < 0 ? skipped
+                          : dumped && pipeline_lowest_level(dumped) < 0 ? dumped
+                                                                        : NULL;
+    if (unknown) return arena_printf(arena, "there is no pass named '%s'", unknown);
+    if (!skipped || pipeline_lowest_level(skipped) > 0) return NULL;
+    return arena_printf(arena, "the pass %s cannot be skipped: correct code needs it", skipped);
 }
 
 const char *options_parse(Arena *arena, const char *const *arguments, Options *options) {
