@@ -19,7 +19,7 @@ typedef struct {
 #define VARIANT(type_name, count, parameter_kind)                                                  \
     {type_name, DECL_VARIANT, LAYOUT_VALUE, 0, count, VARIANCE_POSITIVE, parameter_kind}
 #define BLOCK(type_name, decl_kind, count, variance_bits)                                          \
-    {type_name, decl_kind, LAYOUT_VALUE, PROMISES_BLOCK, count, variance_bits, KIND_VALUE_OR_NULL}
+    {type_name, decl_kind, LAYOUT_VALUE, PROMISES_BLOCK, count, variance_bits, KIND_VALUE}
 
 static PredefRow predef_row(PredefType which) {
     const PredefRow rows[PREDEF_TYPE_COUNT] = {
