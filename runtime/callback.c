@@ -50,8 +50,7 @@ value caml_callback3_exn(value closure, value a, value b, value c) {
 // Recursion through C may pass no function that checks the stack, so this does.
 value caml_callbackN(value closure, int count, value arguments[]) {
     const Fiber *fiber = oxrt_self->fiber;
-    if (fiber != &oxrt_self->native &&
-        (uintptr_t)__builtin_frame_address(0) < oxrt_fiber_stack_limit(fiber))
+    if (fiber != &oxrt_self->native && (uintptr_t)__builtin_frame_address(0) < fiber->stack_limit)
         caml_raise_stack_overflow();
     value result = caml_callbackN_exn(closure, count, arguments);
     if (Is_exception_result(result)) oxrt_throw(Extract_exception(result), true);

@@ -366,6 +366,145 @@ FUNCTION oxrt_fiber_start
     ud2
 END oxrt_fiber_start
 
+// Effects. A suspended fiber's stack ends with rbp and a return address. The stack of a fiber that
+// waits for its child has the handler below those, and a word for alignment.
+
+// The library's type `ending`, tagged.
+#define ENDING_RETURNED 1
+#define ENDING_RAISED 3
+#define ENDING_ALREADY_RESUMED 5
+#define UNIT 1
+#define CONTINUATION_HANDLER 8
+
+// Puts in rax the code that applies the closure in r12 to `count` values.
+.macro FIND_CODE count
+    mov (%r12), %rax
+    cmpq $2 * \count + 1, CLOSURE_ARITY(%r12)
+    je 9f
+    movq $\count, ABI(ABI_ARGUMENT_COUNT)
+    movq $0, ABI(ABI_RAW_ARGUMENTS)
+    lea oxrt_apply_slow(%rip), %rax
+9:
+.endm
+
+// Goes to the Destination in rax, whose top frame has `bytes`.
+.macro CHANGE_STACK bytes
+    test $1, %al
+    jz 8f
+    and $-16, %rax
+    mov %rax, %rsp
+    call oxrt_effect_admit
+8:  mov %rax, %rsp
+    .cfi_def_cfa_offset \bytes
+.endm
+
+.macro AWAIT_CHILD handler, bookkeeper
+    SAVE %rbp, \handler
+    GROW_STACK 8
+    mov %rsp, %rdi
+    call \bookkeeper
+.endm
+
+.macro CALL_HANDLER
+    GROW_STACK -8
+    RESTORE %r12, %rbp
+    FIND_CODE 3
+    jmp *%rax
+.endm
+
+// The effect is in r13, and a Suspension in rax and rdx.
+.macro HAND_OVER_EFFECT
+    mov %r13, %r14
+    mov %rdx, %r15
+    mov $UNIT, %r13d
+    CHANGE_STACK 32
+    mov 8(%rsp), %r12
+    mov %r12, CONTINUATION_HANDLER(%r15)
+    CALL_HANDLER
+.endm
+
+FUNCTION oxrt_already_resumed
+    .cfi_def_cfa_offset 32
+    mov $ENDING_ALREADY_RESUMED, %r13d
+    mov $UNIT, %r15d
+    CALL_HANDLER
+END oxrt_already_resumed
+
+// Takes a function, its argument and a handler.
+FUNCTION oxrt_start_code
+    AWAIT_CHILD %r15, oxrt_effect_start
+    CHANGE_STACK 0
+    .cfi_undefined %rip
+    xor %ebp, %ebp
+    mov %r13, %r12
+    mov %r14, %r13
+    FIND_CODE 1
+    SAVE $.Lraised, %rbp, ABI(ABI_REGION_NEXT), %rbp // As oxrt_try, with one return fewer.
+    mov %rsp, ABI(ABI_HANDLER)
+    call *%rax
+    mov $ENDING_RETURNED, %r13d
+    mov %rax, %r14
+.Lended:
+    mov $UNIT, %r15d
+    call oxrt_effect_finish
+    CHANGE_STACK 32
+    .cfi_restore %rip
+    CALL_HANDLER
+.Lraised:
+    .cfi_undefined %rip
+    mov $ENDING_RAISED, %r13d
+    mov %r12, %r14
+    movq $0, ABI(ABI_EXCEPTION)
+    jmp .Lended
+END oxrt_start_code
+
+// Takes an effect, and what to apply to it if there is no handler.
+FUNCTION oxrt_perform_code
+    SAVE %rbp
+    mov %rsp, %rdi
+    call oxrt_effect_perform
+    test %rax, %rax
+    jz 1f
+    HAND_OVER_EFFECT
+1:  .cfi_def_cfa_offset 16
+    RESTORE %rbp
+    mov %r14, %r12
+    FIND_CODE 1
+    jmp *%rax
+END oxrt_perform_code
+
+// Takes an effect, its continuation, and what to apply to them if there is no handler.
+FUNCTION oxrt_forward_code
+    mov %r14, %rsi
+    AWAIT_CHILD CONTINUATION_HANDLER(%r14), oxrt_effect_forward
+    test %rax, %rax
+    jz 1f
+    HAND_OVER_EFFECT
+1:  .cfi_def_cfa_offset 32
+    GROW_STACK -16
+    RESTORE %rbp
+    mov %r15, %r12
+    FIND_CODE 2
+    jmp *%rax
+END oxrt_forward_code
+
+// Each takes a continuation, an answer or an exception, and a handler.
+.macro RESUMING_CODE name, register, leave:vararg
+FUNCTION \name
+    mov %r13, %rsi
+    AWAIT_CHILD %r15, oxrt_effect_resume
+    test %rax, %rax
+    jz oxrt_already_resumed
+    CHANGE_STACK 16
+    RESTORE %rbp
+    mov %r14, \register
+    \leave
+END \name
+.endm
+
+RESUMING_CODE oxrt_resume_code, %rax, ret
+RESUMING_CODE oxrt_resume_raising_code, %r12, jmp oxrt_reraise
+
 // A constructor is a block with the object tag: its name, a padded string, then its integer.
 .set unique_integer, 0
 .macro EXCEPTION name

@@ -11,6 +11,10 @@ OcamlCode oxrt_partial_code_1, oxrt_partial_code_2, oxrt_partial_code_3;
 // Calls oxrt_gc_collect with the dead registers cleared.
 OcamlCode oxrt_collector_code;
 
+// The closures of sched/effect.c.
+OcamlCode oxrt_start_code, oxrt_perform_code, oxrt_resume_code, oxrt_resume_raising_code,
+    oxrt_forward_code;
+
 // Calls `code` with the closure, and with the words in `oxrt_thread.arguments`.
 value oxrt_enter_ocaml(value closure, OcamlCode *code);
 

@@ -149,5 +149,6 @@ void emit_program_data(Emitter *e) {
     VEC_PUSH(&e->arena, &roots, LLVMConstNull(e->pointer));
     add_global(e, "oxrt_static_roots", LLVMConstArray2(e->pointer, roots.items, roots.count));
     add_global(e, "oxrt_traces_raises", emit_int(e, e->program->traces_raises));
+    add_global(e, "oxrt_has_threads", emit_int(e, e->program->has_threads));
     define_program_closure(e);
 }

@@ -148,12 +148,9 @@ static void pin_from_stacks(void) {
         oxrt_roots_scan_native(thread, oxrt_heap.young, oxrt_nursery_note_ambiguous);
     FOR_EACH (item, minor.fibers) {
         Fiber *fiber = (Fiber *)*item;
-        fiber->is_dirty = fiber->in_use &&
-                          oxrt_roots_scan_ambiguous(fiber->stack_pointer, fiber->stack_top,
-                                                    oxrt_heap.young, oxrt_nursery_note_ambiguous);
-        if (fiber->is_dirty)
-            minor.root_bytes +=
-                FIBER_COST_BYTES + (fiber->stack_top - fiber->stack_pointer) * WORD_BYTES;
+        fiber->is_dirty =
+            fiber->in_use && roots_scan_fiber(fiber, oxrt_heap.young, oxrt_nursery_note_ambiguous);
+        if (fiber->is_dirty) minor.root_bytes += FIBER_COST_BYTES + fiber_stack_bytes(fiber);
     }
     oxrt_nursery_pin();
 }

@@ -79,5 +79,5 @@ void oxrt_roots_scan_native(const Thread *thread, Space space, AddressVisitor vi
 void oxrt_roots_visit_active_fibers(void (*visit)(Fiber *fiber)) {
     FOR_EACH_THREAD (thread)
         if (thread->abi && thread->fiber != &thread->native)
-            fiber_visit_chain(thread->fiber, visit);
+            fiber_visit_chain(thread->fiber, thread->home, visit);
 }

@@ -1,108 +1,150 @@
-// The primitives behind Effect. Each one that runs a fiber returns when that fiber next ends or
-// performs, with an event; the library then calls the handler, so handlers need no place here.
+// The primitives behind Effect. They are closures with their code in entry.S, so that calls of them
+// can be tail calls. That code has these functions do the bookkeeping, and then changes stacks.
 //
-// The side that leaves does all the work, and ends with a tail call to the switch. So control goes
-// straight back to compiled code, with no returns for the processor to mispredict.
-#include "apply.h"
-#include "call_stack.h"
+// Whoever starts or resumes a fiber leaves a handler on its own stack, which is tail-called when
+// the fiber next ends or performs. A handler that ends by resuming therefore returns from the call
+// that performed, as the processor predicts.
+#include "entry.h"
 #include "gc/allocate.h"
+#include "sched/guest.h"
+#include "sched/switch.h"
 
-#include <caml/callback.h>
-#include <caml/fail.h>
+enum { CONTINUATION_FIBER, CONTINUATION_HANDLER, CONTINUATION_WORDS };
+enum { CONTINUATION_BYTES = (1 + CONTINUATION_WORDS) * WORD_BYTES };
 
-// The library's type `event`: Already_resumed | Returned of _ | Raised of _ | Performed of _ * _.
-#define EVENT_ALREADY_RESUMED Val_int(0)
-typedef enum { EVENT_RETURNED, EVENT_RAISED, EVENT_PERFORMED } EventTag;
+// The stack pointer to go on with, or 0 to refuse. If it is odd, it is a stack to call
+// oxrt_effect_admit on, which keeps calls out of the usual path.
+typedef uintptr_t Destination;
 
-// Not inlined, since the fiber may by now be on another thread than its caller knew.
-NOINLINE static void finish_fiber(EventTag tag, value payload) {
-    value event = allocate_young(Make_header(1, tag));
-    Field(event, 0) = payload;
-    oxrt_fiber_exit(oxrt_self->fiber->parent, event);
+typedef struct {
+    Destination destination;
+    value continuation; // entry.S fills in its handler.
+} Suspension;
+
+uintptr_t *oxrt_effect_admit(void) {
+    Fiber *fiber = oxrt_self->fiber;
+    thread_note_running(oxrt_self, fiber);
+    if (fiber->host) oxrt_guest_move_in(fiber);
+    return fiber->stack_pointer;
 }
 
-static void run_fiber(uintptr_t call) {
-    value result = oxrt_apply_catching(Field(call, 0), 1, &Field(call, 1));
-    if (Is_exception_result(result))
-        finish_fiber(EVENT_RAISED, Extract_exception(result));
+ALWAYS_INLINE Destination go(Thread *self, Fiber *source, uintptr_t *stack_pointer, Fiber *target) {
+    Destination destination = LIKELY(target->is_dirty && !target->host)
+                                  ? (uintptr_t)target->stack_pointer
+                                  : (uintptr_t)self->native.stack_pointer | 1;
+    switch_state(self, source, target);
+    source->stack_pointer = stack_pointer;
+    return destination;
+}
+
+Destination oxrt_effect_start(uintptr_t *stack_pointer) {
+    Thread *self = oxrt_self;
+    Fiber *parent = self->fiber, *fiber = self->spare_fibers;
+    if (LIKELY(fiber))
+        self->spare_fibers = fiber->next_free;
     else
-        finish_fiber(EVENT_RETURNED, result);
+        fiber = oxrt_fiber_new();
+    fiber_reset(fiber, parent);
+    return go(self, parent, stack_pointer, fiber);
 }
 
-// The call travels in the thread's spare result words, because this frame is about to go.
-value oxrt_effect_start(value function, value argument) {
-    Fiber *fiber = oxrt_fiber_new();
-    oxrt_fiber_prepare(fiber, run_fiber);
-    fiber->parent = oxrt_self->fiber;
-    value *call = (value *)oxrt_thread.results;
-    call[0] = function;
-    call[1] = argument;
-    return oxrt_fiber_switch(fiber, (uintptr_t)call);
+// No other thread may have the fiber while this one is still on its stack.
+Destination oxrt_effect_finish(void) {
+    Thread *self = oxrt_self;
+    Fiber *fiber = self->fiber;
+    switch_end_fiber(self);
+    if (LIKELY(fiber->is_large)) {
+        fiber->next_free = self->spare_fibers;
+        self->spare_fibers = fiber;
+    } else {
+        if (self->ended_fiber) oxrt_fiber_free(self->ended_fiber);
+        self->ended_fiber = fiber;
+    }
+    return go(self, fiber, fiber->stack_top, fiber->parent);
 }
 
-value oxrt_effect_has_handler(value unit) {
-    (void)unit;
-    const Fiber *fiber = oxrt_self->fiber;
-    return Val_bool(fiber->parent && fiber->barriers == 0);
+static bool has_handler(const Fiber *fiber) {
+    return fiber->parent && fiber->barriers == 0;
 }
 
-// An event with a new continuation, which is empty so far.
-ALWAYS_INLINE value new_performed(value effect) {
-    value continuation = allocate_young(Make_header(1, Cont_tag));
-    Field(continuation, 0) = Val_unit;
-    value event = allocate_young(Make_header(2, EVENT_PERFORMED));
-    Field(event, 0) = effect;
-    Field(event, 1) = continuation;
-    return event;
+// Suspends the chain from the running fiber to `innermost`. The nursery has room for the block.
+ALWAYS_INLINE Suspension suspend(uintptr_t *stack_pointer, Fiber *innermost) {
+    Thread *self = oxrt_self;
+    Fiber *outermost = self->fiber;
+    value continuation = block_at(oxrt_thread.heap_next);
+    Destination destination = go(self, outermost, stack_pointer, outermost->parent);
+    UPDATE(outermost->innermost, innermost);
+    oxrt_thread.heap_next = block_address(continuation) + CONTINUATION_BYTES;
+    Hd_val(continuation) = Make_header(CONTINUATION_WORDS, Cont_tag);
+    Field(continuation, CONTINUATION_FIBER) = continuation_field(outermost);
+    return (Suspension){destination, continuation};
 }
 
-ALWAYS_INLINE value suspend_chain(Fiber *innermost, value event) {
-    Fiber *outermost = oxrt_self->fiber, *parent = outermost->parent;
-    outermost->innermost = innermost;
-    outermost->parent = NULL;
-    Field(Field(event, 1), 0) = continuation_field(outermost);
-    return oxrt_fiber_switch(parent, event);
+static bool has_room(void) {
+    return LIKELY(oxrt_thread.heap_next + CONTINUATION_BYTES <= oxrt_thread.heap_limit);
 }
 
-// With no handler, it applies `unhandled` to the effect instead.
-value oxrt_effect_perform(value effect, value unhandled) {
-    if (!Bool_val(oxrt_effect_has_handler(Val_unit))) return caml_callback(unhandled, effect);
-    value event = new_performed(effect);
-    return suspend_chain(oxrt_self->fiber, event);
+typedef Suspension Suspender(uintptr_t *stack_pointer, value declined);
+
+NOINLINE static Suspension retry_with_room(uintptr_t *stack_pointer, value declined,
+                                           Suspender *suspender) {
+    oxrt_thread.heap_next = oxrt_allocate_young_slow(CONTINUATION_BYTES);
+    return suspender(stack_pointer, declined);
 }
 
-// Puts the continuation's fibers under the running one, and returns the innermost; or NULL.
-ALWAYS_INLINE Fiber *adopt(value continuation) {
-    value field = Field(continuation, 0);
+Suspension oxrt_effect_perform(uintptr_t *stack_pointer, value unused) {
+    (void)unused;
+    if (!has_room()) return retry_with_room(stack_pointer, Val_unit, oxrt_effect_perform);
+    Fiber *fiber = oxrt_self->fiber;
+    return LIKELY(has_handler(fiber)) ? suspend(stack_pointer, fiber) : (Suspension){0};
+}
+
+// Takes the outermost of the continuation's fibers, or NULL if they are gone.
+ALWAYS_INLINE Fiber *take_chain(value continuation) {
+    value *slot = &Field(continuation, CONTINUATION_FIBER);
     if (is_multithreaded())
-        field = __atomic_exchange_n(&Field(continuation, 0), Val_unit, __ATOMIC_ACQUIRE);
-    else
-        Field(continuation, 0) = Val_unit;
-    Fiber *outermost = continuation_fiber(field);
-    if (!outermost) return NULL;
-    outermost->parent = oxrt_self->fiber;
-    return outermost->innermost;
+        return continuation_fiber(__atomic_exchange_n(slot, Val_unit, __ATOMIC_ACQUIRE));
+    value field = *slot;
+    *slot = Val_unit;
+    return continuation_fiber(field);
 }
 
-value oxrt_effect_resume(value continuation, value answer) {
-    Fiber *innermost = adopt(continuation);
-    return innermost ? (value)oxrt_fiber_switch(innermost, answer) : EVENT_ALREADY_RESUMED;
-}
-
-static void raise_message(uintptr_t exception) {
-    oxrt_throw((value)exception, true);
-}
-
-value oxrt_effect_resume_raising(value continuation, value exception) {
-    Fiber *innermost = adopt(continuation);
-    if (!innermost) return EVENT_ALREADY_RESUMED;
-    oxrt_fiber_push_call(innermost, raise_message);
-    return oxrt_fiber_switch(innermost, exception);
+Destination oxrt_effect_resume(uintptr_t *stack_pointer, value continuation) {
+    Thread *self = oxrt_self;
+    Fiber *parent = self->fiber, *outermost = take_chain(continuation);
+    if (UNLIKELY(!outermost)) return 0;
+    Destination destination = go(self, parent, stack_pointer, outermost->innermost);
+    UPDATE(outermost->parent, parent);
+    return destination;
 }
 
 // Passes an effect that this handler declined to the next one out.
-value oxrt_effect_forward(value effect, value continuation) {
-    value event = new_performed(effect);
-    Fiber *innermost = adopt(continuation);
-    return innermost ? suspend_chain(innermost, event) : EVENT_ALREADY_RESUMED;
+Suspension oxrt_effect_forward(uintptr_t *stack_pointer, value declined) {
+    if (!has_room()) return retry_with_room(stack_pointer, declined, oxrt_effect_forward);
+    Fiber *parent = oxrt_self->fiber,
+          *outermost = has_handler(parent) ? take_chain(declined) : NULL;
+    if (UNLIKELY(!outermost)) return (Suspension){0};
+    Suspension suspension = suspend(stack_pointer, outermost->innermost);
+    UPDATE(outermost->parent, parent);
+    return suspension;
+}
+
+#define CLOSURE(code, arity)                                                                       \
+    (value)((const value[]){Make_header(OXRT_CLOSURE_CAPTURES, Closure_tag), (value)(code),        \
+                            Val_int(arity)} +                                                      \
+            1)
+
+// The library's record `primitives`.
+static const value primitives[] = {
+    Make_header(5, 0),
+    CLOSURE(oxrt_start_code, 3),
+    CLOSURE(oxrt_perform_code, 2),
+    CLOSURE(oxrt_resume_code, 3),
+    CLOSURE(oxrt_resume_raising_code, 3),
+    CLOSURE(oxrt_forward_code, 3),
+};
+
+value oxrt_effect_primitives(value unit) {
+    (void)unit;
+    return (value)&primitives[1];
 }

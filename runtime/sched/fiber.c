@@ -4,8 +4,8 @@
 
 #include "base/os.h"
 #include "base/settings.h"
-#include "entry.h"
 #include "gc/collect.h"
+#include "sched/guest.h"
 #include "sched/thread.h"
 
 #include <caml/fail.h>
@@ -40,7 +40,10 @@ typedef struct Slab {
     struct Slab *next;
 } Slab;
 
-enum { POOL_COUNT = 3 };
+// In order of preference.
+enum { LARGE_POOL, MEDIUM_POOL, GUEST_POOL, SMALL_POOL, POOL_COUNT };
+
+enum { HOST_COUNT = 256, GUEST_BYTES = 256 };
 
 static struct {
     pthread_mutex_t lock;
@@ -51,6 +54,7 @@ static struct {
     .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
     .pools = {{MEGABYTES(256), MEGABYTES(256), .slab_length = 1, .most_fibers = 16},
               {MEGABYTES(8), MEGABYTES(2), .slab_length = 64, .most_fibers = 2048},
+              {0},
               {KILOBYTES(448), KILOBYTES(64), .slab_length = 2048, .most_fibers = SIZE_MAX}},
 };
 
@@ -110,116 +114,78 @@ static bool ensure_slab(FiberPool *pool) {
     return false;
 }
 
-static Fiber *take_from_pool(FiberPool *pool, bool may_grow) {
+static Fiber *grow_pool(FiberPool *pool) {
+    if (!ensure_slab(pool)) return NULL;
+    pool->fiber_count++;
+    Fiber *fiber = cut_fiber(pool->newest_slab);
+    fiber->pool = pool;
+    fiber->is_large = pool == &fibers.pools[LARGE_POOL];
+    return fiber;
+}
+
+// Hosts are dealt out in turn, so fibers that were made at about the same time do not share one.
+static Fiber *new_guest(void) {
+    const Words *guests = oxrt_guests();
+    Fiber *host = guests->count < HOST_COUNT
+                      ? grow_pool(&fibers.pools[MEDIUM_POOL])
+                      : ((Fiber *)guests->items[guests->count - HOST_COUNT])->host;
+    if (!host) host = grow_pool(&fibers.pools[SMALL_POOL]);
+    if (!host) return NULL;
+    Fiber *guest = oxrt_guest_new(host);
+    guest->pool = &fibers.pools[GUEST_POOL];
+    return guest;
+}
+
+static Fiber *take_from_pool(size_t index, bool may_grow) {
+    FiberPool *pool = &fibers.pools[index];
+    if (index == GUEST_POOL && !oxrt_guests_are_allowed()) return NULL;
     Fiber *fiber = pool->first_free;
     if (fiber) {
         pool->first_free = fiber->next_free;
         return fiber;
     }
-    if (!may_grow || pool->fiber_count == pool->most_fibers) return NULL;
-    if (!ensure_slab(pool)) return NULL;
-    pool->fiber_count++;
-    fiber = cut_fiber(pool->newest_slab);
-    fiber->pool = pool;
-    return fiber;
+    if (!may_grow) return NULL;
+    if (index == GUEST_POOL) return new_guest();
+    return pool->fiber_count < pool->most_fibers ? grow_pool(pool) : NULL;
 }
 
 static Fiber *take_fiber(bool may_grow) {
     pthread_mutex_lock(&fibers.lock);
     Fiber *fiber = NULL;
-    for (size_t i = 0; i < POOL_COUNT && !fiber; i++)
-        fiber = take_from_pool(&fibers.pools[i], may_grow);
+    for (size_t i = 0; i < POOL_COUNT && !fiber; i++) fiber = take_from_pool(i, may_grow);
     pthread_mutex_unlock(&fibers.lock);
     return fiber;
 }
 
-static void return_to_pool(Fiber *fiber) {
+void oxrt_fiber_free(Fiber *fiber) {
     fiber->in_use = false;
+    if (fiber->aside) free(fiber->aside);
+    fiber->aside = NULL;
     pthread_mutex_lock(&fibers.lock);
     fiber->next_free = fiber->pool->first_free;
     fiber->pool->first_free = fiber;
     pthread_mutex_unlock(&fibers.lock);
 }
 
-// A smaller spare goes back to its pool, in case a larger fiber is free.
-static Fiber *take_spare(Thread *self) {
-    Fiber *spare = self->spare_fiber;
-    self->spare_fiber = NULL;
-    if (!spare || spare->pool == &fibers.pools[0]) return spare;
-    return_to_pool(spare);
-    return NULL;
-}
-
 // Continuations that the program has dropped may hold fibers, so growth counts towards a major
 // collection.
 Fiber *oxrt_fiber_new(void) {
-    Fiber *fiber = take_spare(oxrt_self);
-    if (!fiber) fiber = take_fiber(false);
+    if (oxrt_self->ended_fiber) oxrt_fiber_free(oxrt_self->ended_fiber);
+    oxrt_self->ended_fiber = NULL;
+    Fiber *fiber = take_fiber(false);
     if (fiber) return fiber;
-    oxrt_collect_before_taking(0, OS_PAGE_BYTES);
+    oxrt_collect_before_taking(0, oxrt_guests()->count ? GUEST_BYTES : OS_PAGE_BYTES);
     fiber = take_fiber(true);
     if (!fiber) caml_raise_out_of_memory();
     return fiber;
 }
 
-void oxrt_fiber_push_call(Fiber *fiber, void (*entry)(uintptr_t message)) {
-    SwitchFrame *frame = (SwitchFrame *)fiber->stack_pointer - 1;
-    *frame = (SwitchFrame){.rbx = (uintptr_t)entry, .return_address = oxrt_fiber_start};
-    fiber->stack_pointer = (uintptr_t *)frame;
-}
-
-void oxrt_fiber_prepare(Fiber *fiber, void (*entry)(uintptr_t message)) {
-    fiber->stack_pointer = fiber->stack_top;
-    fiber->region_next = fiber->region_watermark = fiber->region_start;
-    fiber->handler = fiber->barriers = 0;
-    fiber->parent = NULL;
-    fiber->in_use = true;
-    oxrt_fiber_push_call(fiber, entry);
-}
-
-uintptr_t oxrt_fiber_stack_limit(const Fiber *fiber) {
-    size_t room = (uintptr_t)fiber->stack_top - fiber->stack_floor;
-    return (uintptr_t)fiber->stack_top - smaller(room, oxrt_settings.stack_bytes);
-}
-
-// A request for a poll stays, unless it comes just now. A collection's leader repeats its requests.
-static void take_up_limit(const Fiber *fiber) {
-    uintptr_t *limit = &oxrt_thread.stack_limit;
-    if (__atomic_load_n(limit, __ATOMIC_RELAXED) != UINTPTR_MAX)
-        __atomic_store_n(limit, oxrt_fiber_stack_limit(fiber), __ATOMIC_RELAXED);
-}
-
-uintptr_t oxrt_fiber_switch(Fiber *target, uintptr_t message) {
-    Thread *self = oxrt_self;
-    Fiber *source = self->fiber;
-    fiber_save(source, &oxrt_thread);
-    oxrt_thread.region_next = target->region_next;
-    oxrt_thread.region_limit = target->region_end;
-    oxrt_thread.region_watermark = target->region_watermark;
-    oxrt_thread.handler = target->handler;
-    take_up_limit(target);
-    self->fiber = target;
-    thread_note_running(self, target);
-    return oxrt_switch_stack(&source->stack_pointer, target->stack_pointer, message);
-}
-
-// No other thread may have the fiber while this one is still on its stack, so it becomes the spare.
-void oxrt_fiber_exit(Fiber *target, uintptr_t message) {
-    Thread *self = oxrt_self;
-    Fiber *fiber = self->fiber;
-    self->ended_region_bytes += oxrt_thread.region_next - fiber->region_start;
-    fiber->in_use = false;
-    if (fiber != self->home) {
-        if (self->spare_fiber) return_to_pool(self->spare_fiber);
-        self->spare_fiber = fiber;
-    }
-    oxrt_fiber_switch(target, message);
-}
-
 Fiber *oxrt_fiber_containing(uintptr_t address) {
-    for (const Slab *slab = fibers.slabs; slab; slab = slab->next)
-        if (address - slab->start < slab->fiber_count * slab->fiber_bytes)
-            return slab_fiber(slab, (address - slab->start) / slab->fiber_bytes);
+    for (const Slab *slab = fibers.slabs; slab; slab = slab->next) {
+        if (address - slab->start >= slab->fiber_count * slab->fiber_bytes) continue;
+        Fiber *fiber = slab_fiber(slab, (address - slab->start) / slab->fiber_bytes);
+        return fiber->guest ? fiber->guest : fiber;
+    }
     return NULL;
 }
 
@@ -227,14 +193,16 @@ void oxrt_fibers_for_each(void (*visit)(Fiber *fiber)) {
     for (const Slab *slab = fibers.slabs; slab; slab = slab->next)
         for (size_t i = 0; i < slab->fiber_count; i++)
             if (slab_fiber(slab, i)->in_use) visit(slab_fiber(slab, i));
+    FOR_EACH (guest, *oxrt_guests())
+        if (((Fiber *)*guest)->in_use) visit((Fiber *)*guest);
 }
 
 static void free_if_unmarked(Fiber *fiber) {
     if (fiber->is_marked)
-        fibers.marked_bytes +=
-            round_up(fiber->region_next - (uintptr_t)fiber->stack_pointer, OS_PAGE_BYTES);
+        fibers.marked_bytes += round_up(fiber_stack_bytes(fiber) + fiber_region_bytes(fiber),
+                                        fiber->host ? GUEST_BYTES : OS_PAGE_BYTES);
     else
-        return_to_pool(fiber);
+        oxrt_fiber_free(fiber);
     fiber->is_marked = false;
 }
 

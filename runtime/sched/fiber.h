@@ -5,7 +5,7 @@
 //     | room for C | <- stack | Fiber | region -> |
 #pragma once
 
-#include "base/base.h"
+#include "base/settings.h"
 
 typedef struct Fiber Fiber;
 
@@ -15,18 +15,24 @@ struct Fiber {
     uintptr_t *stack_pointer; // Saved whenever it stops running.
     uintptr_t *stack_top;
     uintptr_t stack_floor; // The lowest limit that leaves room for C.
-    uintptr_t region_start, region_end;
+    uintptr_t stack_limit; // Where compiled code must report an overflow.
+    uintptr_t region_start;
 
     // While it runs, the true values are in OxrtThread.
-    uintptr_t region_next, region_watermark, handler;
+    uintptr_t region_next, region_end, region_watermark, handler;
 
-    Fiber *parent;    // The fiber that handles its effects, or NULL.
+    Fiber *parent; // The fiber that handles its effects, or NULL. Stale at a suspended chain's end.
     Fiber *innermost; // For the outermost of a suspended chain: the one to go on with.
     size_t barriers;  // Open callbacks and forks, which effects cannot cross.
 
+    // See guest.h.
+    Fiber *host;      // NULL unless it is a guest.
+    Fiber *guest;     // For a host: the last one to have moved in.
+    uintptr_t *aside; // For a guest that has made room: its stack and then its region.
+
     struct FiberPool *pool;
     Fiber *next_free;
-    bool in_use;
+    bool is_large, in_use;
     bool is_dirty;  // Listed for the next minor collection.
     bool is_marked; // Reached by this major collection.
 };
@@ -36,38 +42,56 @@ Fiber *oxrt_fiber_new_home(void);
 
 // May collect, and may raise Out_of_memory.
 Fiber *oxrt_fiber_new(void);
-
-// Arranges that the next switch to the fiber calls `entry` with the message. `entry` never returns.
-// The first also empties the fiber.
-void oxrt_fiber_prepare(Fiber *fiber, void (*entry)(uintptr_t message));
-void oxrt_fiber_push_call(Fiber *fiber, void (*entry)(uintptr_t message));
-
-// Runs `target` on this thread. Returns the message of the switch that comes back, which may be on
-// another thread.
-uintptr_t oxrt_fiber_switch(Fiber *target, uintptr_t message);
-
-// The same, but it ends the running fiber.
-void oxrt_fiber_exit(Fiber *target, uintptr_t message);
-
-// Where compiled code on this fiber must report an overflow.
-uintptr_t oxrt_fiber_stack_limit(const Fiber *fiber);
+void oxrt_fiber_free(Fiber *fiber);
 
 // These are for a stopped world.
 Fiber *oxrt_fiber_containing(uintptr_t address);
 void oxrt_fibers_for_each(void (*visit)(Fiber *fiber));
 size_t oxrt_fibers_free_unmarked(void); // Returns how much memory the others use.
 
+// Stores are what a switch costs, and most of these would change nothing.
+#define UPDATE(place, content)                                                                     \
+    (UNLIKELY((place) != (content)) ? (void)((place) = (content)) : (void)0)
+
+static inline void fiber_set_limit(Fiber *fiber) {
+    size_t room = (uintptr_t)fiber->stack_top - fiber->stack_floor;
+    fiber->stack_limit = (uintptr_t)fiber->stack_top - smaller(room, oxrt_settings.stack_bytes);
+}
+
+static inline void fiber_reset(Fiber *fiber, Fiber *parent) {
+    fiber_set_limit(fiber);
+    fiber->stack_pointer = fiber->stack_top;
+    UPDATE(fiber->region_next, fiber->region_start);
+    UPDATE(fiber->region_watermark, fiber->region_start);
+    fiber->handler = 0;
+    UPDATE(fiber->barriers, 0);
+    fiber->parent = parent;
+    fiber->in_use = true;
+}
+
+static inline size_t fiber_stack_bytes(const Fiber *fiber) {
+    return (fiber->stack_top - fiber->stack_pointer) * WORD_BYTES;
+}
+
+static inline size_t fiber_region_bytes(const Fiber *fiber) {
+    return fiber->region_next - fiber->region_start;
+}
+
 static inline void fiber_save(Fiber *fiber, const OxrtThread *abi) {
-    fiber->region_next = abi->region_next;
-    fiber->region_watermark = abi->region_watermark;
-    fiber->handler = abi->handler;
+    UPDATE(fiber->region_next, abi->region_next);
+    UPDATE(fiber->region_watermark, abi->region_watermark);
+    UPDATE(fiber->handler, abi->handler);
 }
 
-static inline void fiber_visit_chain(Fiber *innermost, void (*visit)(Fiber *fiber)) {
-    for (Fiber *fiber = innermost; fiber; fiber = fiber->parent) visit(fiber);
+static inline void fiber_visit_chain(Fiber *innermost, const Fiber *outermost,
+                                     void (*visit)(Fiber *fiber)) {
+    for (Fiber *fiber = innermost;; fiber = fiber->parent) {
+        visit(fiber);
+        if (fiber == outermost) return;
+    }
 }
 
-// A continuation's one field is its outermost fiber disguised as an integer, or unit once used.
+// A continuation's first field is its outermost fiber disguised as an integer, or unit once used.
 static inline value continuation_field(const Fiber *fiber) {
     return (value)fiber + 1;
 }

@@ -1,7 +1,9 @@
 #include "sched/thread.h"
 
 #include "base/os.h"
+#include "entry.h"
 #include "gc/collect.h"
+#include "sched/switch.h"
 #include "sched/world.h"
 
 _Thread_local OxrtThread oxrt_thread;
@@ -43,22 +45,34 @@ static void detach(void) {
     oxrt_nursery_retire(&self->nursery, &oxrt_thread);
     self->ended_region_bytes += oxrt_thread.region_released;
     self->local_state = Val_unit;
+    for (Fiber *spare; (spare = self->spare_fibers); oxrt_fiber_free(spare))
+        self->spare_fibers = spare->next_free;
     self->abi = NULL;
     oxrt_world_depart();
     oxrt_self = NULL;
     self->is_taken = false;
 }
 
-static void enter_home(uintptr_t message) {
-    const Task *task = (const Task *)message;
+static void switch_to(Fiber *target, const Task *task) {
+    Fiber *source = oxrt_self->fiber;
+    switch_state(oxrt_self, source, target);
+    thread_note_running(oxrt_self, target);
+    oxrt_switch_stack(&source->stack_pointer, target->stack_pointer, (uintptr_t)task);
+}
+
+static void enter_home(const Task *task) {
     task->run(task->argument);
-    oxrt_fiber_exit(&oxrt_self->native, 0);
+    switch_end_fiber(oxrt_self);
+    switch_to(&oxrt_self->native, NULL);
 }
 
 void oxrt_thread_run_at_home(void (*run)(void *), void *argument) {
     Fiber *home = oxrt_self->home;
-    oxrt_fiber_prepare(home, enter_home);
-    oxrt_fiber_switch(home, (uintptr_t)&(Task){run, argument});
+    fiber_reset(home, NULL);
+    SwitchFrame *frame = (SwitchFrame *)home->stack_top - 1;
+    *frame = (SwitchFrame){.rbx = (uintptr_t)enter_home, .return_address = oxrt_fiber_start};
+    home->stack_pointer = (uintptr_t *)frame;
+    switch_to(home, &(Task){run, argument});
 }
 
 static void *run_thread(void *message) {

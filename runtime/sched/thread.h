@@ -18,8 +18,9 @@ typedef struct Thread {
 
     Fiber *fiber; // The one that is running.
     Fiber *home;
-    Fiber *spare_fiber; // The last one to end here, kept for reuse.
-    Fiber native;       // The stack that the system gave the thread. Only C runs there.
+    Fiber *spare_fibers; // Large ones that have ended here, linked by `next_free`.
+    Fiber *ended_fiber;  // The last other one, which it may still be standing on.
+    Fiber native;        // The stack that the system gave the thread. Only C runs there.
     Words dirtied_fibers;
 
     // Taken as the thread stops. C may go on to move these words about in a blocking section.

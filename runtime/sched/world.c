@@ -58,8 +58,8 @@ void oxrt_world_depart(void) {
 // Returns an exception result if a finaliser raised.
 static value do_pending_work(void) {
     Thread *self = oxrt_self;
-    __atomic_store_n(&oxrt_thread.stack_limit, oxrt_fiber_stack_limit(self->fiber),
-                     __ATOMIC_RELAXED);
+    fiber_set_limit(self->fiber);
+    __atomic_store_n(&oxrt_thread.stack_limit, self->fiber->stack_limit, __ATOMIC_RELAXED);
     oxrt_world_yield();
     if (self->owes_collection) {
         self->owes_collection = false;
@@ -81,7 +81,7 @@ void oxrt_handle_poll(void) {
 }
 
 void oxrt_handle_stack_check(void) {
-    if ((uintptr_t)__builtin_frame_address(0) < oxrt_fiber_stack_limit(oxrt_self->fiber))
+    if ((uintptr_t)__builtin_frame_address(0) < oxrt_self->fiber->stack_limit)
         caml_raise_stack_overflow();
     do_pending_work();
     if (oxrt_signal_hook) oxrt_signal_hook(true);

@@ -1,4 +1,4 @@
-type ('a : value) t = 'a eff = ..
+type 'a t = 'a eff = ..
 
 exception Unhandled : 'a t -> exn
 exception Continuation_already_resumed
@@ -10,34 +10,55 @@ let () =
       Some ("Stdlib.Effect.Unhandled(" ^ name ^ ")")
     | _ -> None)
 
-(* Suspended fibers that wait for an ['a], and will end with a ['b]. *)
-type ('a, 'b) stack
+(* Suspended fibers that wait for an ['a]. *)
+type 'a stack
 
-(* What a fiber did when it last ran. The runtime's sched/effect.c builds these. *)
-type 'b event =
-  | Already_resumed
-  | Returned of 'b
-  | Raised of exn
-  | Performed : 'a t * ('a, 'b) stack -> 'b event
+type ending = Returned | Raised | Already_resumed
 
-external start : ('a -> 'b) -> 'a -> 'b event = "oxrt_effect_start"
-external has_handler : unit -> bool = "oxrt_effect_has_handler" [@@noalloc]
-external perform_or_else : 'a t -> ('a t -> 'a) -> 'a = "oxrt_effect_perform"
-external resume : ('a, 'b) stack -> 'a -> 'b event = "oxrt_effect_resume"
-external resume_raising : ('a, 'b) stack -> exn -> 'b event = "oxrt_effect_resume_raising"
-external forward : 'a t -> ('a, 'b) stack -> 'b event = "oxrt_effect_forward"
+(* Is given a fiber's effect and its stack. If unit stands for the stack, the fiber has ended, and
+   this is told how, with the result or the exception. *)
+type 'r receiver = ending -> Obj.t -> Obj.t stack -> 'r
 
+(* The runtime's sched/effect.c has these. *)
+type primitives = {
+  start : ('a : value_or_null) 'b 'r. ('a -> 'b) -> 'a -> 'r receiver -> 'r @@ portable;
+  perform_or_else : 'a. 'a t -> ('a t -> 'a) -> 'a @@ portable;
+  resume : 'a 'r. 'a stack -> 'a -> 'r receiver -> 'r @@ portable;
+  resume_raising : 'a 'r. 'a stack -> exn -> 'r receiver -> 'r @@ portable;
+  forward_or_else : 'a 'r. 'a t -> 'a stack -> ('a t -> 'a stack -> 'r) -> 'r @@ portable;
+}
+
+external primitives : unit -> primitives = "oxrt_effect_primitives" [@@noalloc]
+
+(* The receiver that was given the stack. *)
+external receiver_of : 'a stack -> 'r receiver = "%field1"
+
+let { start; perform_or_else; resume; resume_raising; forward_or_else } = primitives ()
 let perform operation = perform_or_else operation (fun operation -> raise (Unhandled operation))
 
-(* Leaves the effect to the next handler out, and gives the stack's next event. *)
+(* Leaves the effect to the next handler out. *)
 let decline operation stack =
-  if has_handler () then forward operation stack else resume_raising stack (Unhandled operation)
+  forward_or_else operation stack (fun operation stack ->
+      resume_raising stack (Unhandled operation) (receiver_of stack))
 
 external restore_backtrace : exn -> Printexc.raw_backtrace -> unit = "oxrt_backtrace_restore"
 [@@noalloc]
 
-(* A handler that raises this again adds to its backtrace: see [Printexc.raise_with_backtrace]. *)
-let caught (failure : exn) = Sys.opaque_identity failure
+(* A handler that raises its exception again adds to the backtrace, because that is opaque: see
+   [Printexc.raise_with_backtrace]. *)
+let[@inline] receiver on_value on_exception on_effect : _ receiver =
+  let receive ending payload stack =
+    if Obj.is_block (Obj.repr stack) then on_effect (Obj.obj payload : Obj.t t) stack
+    else
+      match ending with
+      | Returned -> on_value (Obj.obj payload)
+      | Raised -> on_exception (Sys.opaque_identity (Obj.obj payload : exn))
+      | Already_resumed -> raise Continuation_already_resumed
+  in
+  receive
+
+let[@inline] act_or_decline action operation stack continuation =
+  match action with Some action -> action continuation | None -> decline operation stack
 
 (* Only the running fiber's stack can be walked. *)
 let no_callstack _ (_ : int) = Printexc.get_callstack 0
@@ -53,37 +74,27 @@ module Deep = struct
 
   type 'a effect_handler = { effc : 'b. 'b t -> (('b, 'a) continuation -> 'a) option }
 
-  (* What the predefined type stands for: a stack, and what deals with its events. *)
-  type ('a, 'b) suspension = Suspension : ('a, 'c) stack * ('c event -> 'b) -> ('a, 'b) suspension
-
-  external seal : ('a, 'b) suspension -> ('a, 'b) continuation = "%identity"
-  external unseal : ('a, 'b) continuation -> ('a, 'b) suspension = "%identity"
+  external seal : 'a stack -> ('a, 'b) continuation = "%identity"
+  external unseal : ('a, 'b) continuation -> 'a stack = "%identity"
 
   let continue continuation answer =
-    match unseal continuation with Suspension (stack, handle) -> handle (resume stack answer)
+    let stack = unseal continuation in
+    resume stack answer (receiver_of stack)
 
   let discontinue continuation failure =
-    match unseal continuation with
-    | Suspension (stack, handle) -> handle (resume_raising stack failure)
+    let stack = unseal continuation in
+    resume_raising stack failure (receiver_of stack)
 
   let discontinue_with_backtrace continuation failure trace =
     restore_backtrace failure trace;
     discontinue continuation failure
 
-  let reperform operation continuation =
-    match unseal continuation with Suspension (stack, handle) -> handle (decline operation stack)
+  let reperform operation continuation = decline operation (unseal continuation)
 
-  let match_with (type a b) body argument (handler : (a, b) handler) : b =
-    let rec handle : a event -> b = function
-      | Already_resumed -> raise Continuation_already_resumed
-      | Returned result -> handler.retc result
-      | Raised failure -> handler.exnc (caught failure)
-      | Performed (operation, stack) -> (
-        match handler.effc operation with
-        | Some action -> action (seal (Suspension (stack, handle)))
-        | None -> handle (decline operation stack))
-    in
-    handle (start body argument)
+  let match_with body argument (handler : _ handler) =
+    start body argument
+      (receiver handler.retc handler.exnc (fun operation stack ->
+           act_or_decline (handler.effc operation) operation stack (seal stack)))
 
   let try_with body argument (handler : _ effect_handler) =
     match_with body argument { retc = Fun.id; exnc = raise; effc = handler.effc }
@@ -91,20 +102,15 @@ module Deep = struct
   (* The checker has made sure that the effect cases suit every type of effect. *)
   let handle_syntax (type a b c) (body : unit -> a) (on_value : a -> b) on_exception
       (on_effect : c t -> (c, b) continuation -> b) : b =
-    let rec handle : a event -> b = function
-      | Already_resumed -> raise Continuation_already_resumed
-      | Returned result -> on_value result
-      | Raised failure -> on_exception (caught failure)
-      | Performed (operation, stack) ->
-        on_effect (Obj.magic operation) (seal (Suspension (Obj.magic stack, handle)))
-    in
-    handle (start body ())
+    start body ()
+      (receiver on_value on_exception (fun operation stack ->
+           on_effect (Obj.magic operation) (seal (Obj.magic stack))))
 
   let get_callstack = no_callstack
 end
 
 module Shallow = struct
-  type ('a, 'b) continuation = ('a, 'b) stack
+  type ('a, 'b) continuation = 'a stack
 
   type ('a, 'b) handler = {
     retc : 'a -> 'b;
@@ -115,24 +121,17 @@ module Shallow = struct
   type _ t += Await_argument : 'a t
 
   let fiber (type a b) (body : a -> b) : (a, b) continuation =
-    match start (fun () -> body (perform Await_argument)) () with
-    | Performed (_, stack) -> Obj.magic stack
-    | Raised failure -> raise failure
-    | Already_resumed | Returned _ -> assert false
+    start
+      (fun () -> body (perform Await_argument))
+      ()
+      (receiver (fun _ -> assert false) raise (fun _ stack -> Obj.magic stack))
 
-  let rec handle : type a b. (a, b) handler -> a event -> b =
-   fun handler event ->
-    match event with
-    | Already_resumed -> raise Continuation_already_resumed
-    | Returned result -> handler.retc result
-    | Raised failure -> handler.exnc (caught failure)
-    | Performed (operation, stack) -> (
-      match handler.effc operation with
-      | Some action -> action stack
-      | None -> handle handler (decline operation stack))
+  let[@inline] receiver_for handler =
+    receiver handler.retc handler.exnc (fun operation stack ->
+        act_or_decline (handler.effc operation) operation stack stack)
 
-  let continue_with stack answer handler = handle handler (resume stack answer)
-  let discontinue_with stack failure handler = handle handler (resume_raising stack failure)
+  let continue_with stack answer handler = resume stack answer (receiver_for handler)
+  let discontinue_with stack failure handler = resume_raising stack failure (receiver_for handler)
 
   let discontinue_with_backtrace stack failure trace handler =
     restore_backtrace failure trace;

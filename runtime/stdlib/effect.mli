@@ -1,6 +1,6 @@
 (** Effect handlers. An effect cannot cross a callback from C or [Toy.fork_join2]. *)
 
-type ('a : value) t = 'a eff = ..
+type 'a t = 'a eff = ..
 
 exception Unhandled : 'a t -> exn
 exception Continuation_already_resumed

@@ -22,7 +22,7 @@ static value run_program(value captured, value unit) {
 
 const value oxrt_program[] = {(value)call_c_function, Val_int(1), (value)run_program, Val_unit};
 value *const oxrt_static_roots[] = {NULL};
-const uintptr_t oxrt_traces_raises = 0;
+const uintptr_t oxrt_traces_raises = 0, oxrt_has_threads = 1;
 
 value new_closure(value (*function)(value captured, value argument), value captured) {
     value closure = caml_alloc_small(CLOSURE_WORDS, Closure_tag);

@@ -69,7 +69,9 @@ typedef struct {
     // region's mark is `region_next` at its start. To release it:
     //     region_released += region_next - mark; region_next = mark;
     //     if (mark < region_watermark) region_watermark = mark;
-    uintptr_t region_next, region_limit, region_watermark, region_released;
+    uintptr_t region_next, region_limit, region_watermark;
+    uintptr_t handler; // The innermost oxrt_try.
+    uintptr_t region_released;
 
     // On entry to a function that may recur, and on loop back edges, compiled code calls
     // oxrt_poll if rsp < stack_limit. UINTPTR_MAX here forces that call. Below the true limit
@@ -81,7 +83,7 @@ typedef struct {
     uintptr_t young_start, young_size;
 
     // See oxrt_try.
-    uintptr_t handler, try_target, exception;
+    uintptr_t try_target, exception;
 
     // See oxrt_apply_slow. Bit i of `raw_arguments` says that argument i is not a value.
     uintptr_t argument_count, raw_arguments;
@@ -118,6 +120,7 @@ typedef struct {
 //                        NULL. Each is written at most once, with no barrier.
 //     oxrt_traces_raises a word that is 1 if every raise reaches oxrt_raise, oxrt_reraise or
 //                        oxrt_backtrace_note_jump, and otherwise 0.
+//     oxrt_has_threads   a word that is 0 if the program cannot start a thread
 //
 // The runtime defines each predefined exception's constructor: `oxrt_exception_Not_found` is the
 // address of its first field. Their unique integers are negative. The compiler numbers static
