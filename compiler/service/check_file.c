@@ -3,6 +3,7 @@
 #include "typing/infer_module.h"
 #include "typing/predef.h"
 #include "typing/translate_signature.h"
+#include <errno.h>
 
 // Lowering asks the checker questions, whose answers pile up in its arena from build to build.
 enum { MOST_GROWTH = 3 };
@@ -105,7 +106,7 @@ static void check_interface(Round *round, Checker *ck, File *file) {
     const AstSignature *signature = parse_interface(ck->comp, &file->source);
     if (!signature) return;
     round_suggest_names(round, file);
-    result->type = translate_signature(ck, initial_env(ck, file), signature);
+    result->type = translate_interface(ck, initial_env(ck, file), signature);
     const SigItem *code = find_code(ck, result->type);
     if (code)
         result->needed_code =
@@ -136,7 +137,10 @@ static void check(Round *round, File *file) {
                        .against = interface_for(file),
                        .type = module_type_error()};
     Checker *ck = checker_new(round, file);
-    if (file->error)
+    if (file->error == EFBIG)
+        diag_error(ck->comp, (Span){0}, "%s is too large: the limit is %d MB", file->source.path,
+                   LARGEST_SOURCE >> 20);
+    else if (file->error)
         diag_error(ck->comp, (Span){0}, "Cannot read %s: %s", file->source.path,
                    strerror(file->error));
     else

@@ -3,8 +3,8 @@
 
 #include "support/symbol.h"
 
-// Places in a source are 32-bit offsets.
-enum { LARGEST_SOURCE = 1 << 30 };
+// Checking takes some hundred times the size of a source in memory.
+enum { LARGEST_SOURCE = 64 << 20 };
 
 // Gives the contents of a file, which may be in `scratch`, and must last until the next call.
 // Returns false, with `errno` set, if it cannot; ENOENT means that there is no such file.

@@ -16,7 +16,8 @@
 static inline void *vec_reserve(Arena *arena, void *items, uint32_t count, uint32_t *capacity,
                                 size_t item_size) {
     if (items && count < *capacity) return items;
-    *capacity = count < 2 ? 4 : count * 2;
+    // Most vectors stay short, so one of large items starts small.
+    *capacity = count ? count * 2 : item_size > 32 ? 1 : 2;
     void *grown = arena_alloc(arena, *capacity * item_size);
     return items ? memcpy(grown, items, count * item_size) : grown;
 }

@@ -248,6 +248,8 @@ static Token lex_token(Scanner *scanner) {
     return lex_mark_or_operator(scanner);
 }
 
+enum { MOST_TOKENS = 8000000, BYTES_PER_TOKEN = 3 };
+
 Tokens lex_source(Compilation *comp, Source *source, Arena *scratch) {
     Slice text = source->text;
     Scanner scanner = {
@@ -255,10 +257,15 @@ Tokens lex_source(Compilation *comp, Source *source, Arena *scratch) {
     reserve(&scanner, scratch, words, COUNT_OF(words));
     reserve(&scanner, scratch, class_words, COUNT_OF(class_words));
     skip_preamble(&scanner);
-    Tokens tokens = {0};
+    uint32_t estimate = MIN(text.length / BYTES_PER_TOKEN + 1, MOST_TOKENS);
+    Tokens tokens = {NEW_ARRAY(scratch, Token, estimate), 0, estimate};
     do {
         skip_trivia(&scanner);
         const char *start = scanner.at;
+        if (tokens.count == MOST_TOKENS - 1)
+            scanner_fail(&scanner, start, start,
+                         arena_printf(&comp->arena, "This file is too long: the limit is %d tokens",
+                                      MOST_TOKENS));
         Token token = lex_token(&scanner);
         token.span = scanner_span(&scanner, start, scanner.at);
         VEC_PUSH(scratch, &tokens, token);

@@ -65,6 +65,8 @@ static bool allocates(const Expr *expr) {
 
 // What the parts of `expr` must be for it to meet `demand`.
 static Demand parts_demand(ModeChecker *checker, Expr *expr, Demand demand) {
+    // A product shares nothing, so its whole layout counts towards the limit on types.
+    if (expr->kind == EXPR_UNBOXED_TUPLE) type_layout(checker->ck, expr->env, expr->type);
     if (!allocates(expr)) return inner(demand);
     return demand_coarse(allocate(checker, expr, demand), reason_at(REASON_STORED, expr));
 }

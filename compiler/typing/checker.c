@@ -25,7 +25,7 @@ void trail_record(Checker *ck, void *address, size_t size) {
 
 bool memo_revisits(Checker *ck, WalkMemo *memo, const Type *type, void *context) {
     if (++memo->steps < STEPS_WITHOUT_MEMO) return false;
-    if (map_get(&memo->seen, type) == context) return true;
+    if (map_get(&memo->seen, type) == context || !work_spend(ck, 1)) return true;
     map_put(ck->arena, &memo->seen, type, context);
     return false;
 }

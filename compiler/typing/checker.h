@@ -7,6 +7,7 @@
 
 #include "support/diag.h"
 #include "typing/types.h"
+#include "typing/work_limit.h"
 
 typedef struct Env Env;
 typedef struct Predef Predef;
@@ -32,6 +33,7 @@ typedef struct {
     VEC(Allocation *) allocations; // Those whose place is still open.
     VEC(ValueDecl *) values;       // All that structures bind with `let`.
     VEC(Layout) layouts;           // The shared ones.
+    WorkLimit work;
     uint32_t snapshot_depth;
     VEC(TrailEntry) trail;
 } UnitState;

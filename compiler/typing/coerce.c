@@ -94,7 +94,7 @@ static bool subtype_constructor(Unifier *unifier, Type *a, Type *b) {
 static bool subtype(Unifier *unifier, Type *specific, Type *general) {
     Checker *ck = unifier->ck;
     Type *a = type_expand(ck, unifier->env, specific), *b = type_expand(ck, unifier->env, general);
-    if (a == b) return true;
+    if (a == b || memo_revisits(ck, &unifier->coercion_memo, a, b)) return true;
     if (a->kind == TYPE_VAR && b->kind == TYPE_VARIANT && row_is_static(&b->row))
         return unify_types(unifier, a, at_most(ck, &b->row, NULL));
     if (a->kind == TYPE_CONSTRUCTOR && b->kind != TYPE_VAR)

@@ -153,12 +153,12 @@ bool require_bound_variables(Checker *ck, Types params, Types quantified, Type *
 static ConstructorDecl *rebind_constructor(Checker *ck, const Env *env,
                                            const AstConstructorDecl *written,
                                            const TypeDecl *extended) {
-    ConstructorDecls candidates = lookup_constructors(ck, env, written->rebind);
-    if (!candidates.count) {
+    Overloads overloads = lookup_overloads(ck, env, NAMESPACE_CONSTRUCTOR, written->rebind);
+    const ConstructorDecl *original = next_constructor(&overloads);
+    if (!original) {
         lookup_report_unbound(ck, env, NAMESPACE_CONSTRUCTOR, written->rebind);
         return NULL;
     }
-    const ConstructorDecl *original = candidates.items[0];
     const char *name = ast_path_text(ck->arena, written->rebind);
     Type *result = type_constructor(ck, extended->path, extended->params);
     if (!original->extension ||

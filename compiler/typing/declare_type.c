@@ -276,6 +276,8 @@ static void check_group(Group *group, const Env *env) {
         variances_check(ck, member.decl, member.written->params);
         require_same_definition(ck, env, member.decl, member.written->span);
         require_separable(ck, env, member.decl);
+        // A product shares nothing, so its whole layout counts towards the limit on types.
+        type_layout(ck, env, type_constructor(ck, member.decl->path, member.decl->params));
         if (states_kind(member.written)) require_stated_kind(ck, env, member.decl);
     }
 }

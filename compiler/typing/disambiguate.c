@@ -2,6 +2,7 @@
 #include "typing/lookup.h"
 #include "typing/print_type.h"
 #include "typing/scheme.h"
+#include "typing/unboxed_version.h"
 #include "typing/unify.h"
 
 static bool has_head(Checker *ck, const Env *env, Type *type, const Type *head) {
@@ -17,17 +18,18 @@ static void report_absent(Checker *ck, const char *what, const AstPath *name, Ty
 
 const ConstructorDecl *choose_constructor(Checker *ck, const Env *env, const AstPath *name,
                                           Type *known) {
-    ConstructorDecls candidates = lookup_constructors(ck, env, name);
+    Overloads overloads = lookup_overloads(ck, env, NAMESPACE_CONSTRUCTOR, name);
+    const ConstructorDecl *newest = next_constructor(&overloads);
     Type *head = type_expand(ck, env, known);
     if (head->kind == TYPE_CONSTRUCTOR) {
-        FOR_EACH (candidate, candidates)
-            if (has_head(ck, env, candidate->result, head)) return candidate;
+        for (const ConstructorDecl *each = newest; each; each = next_constructor(&overloads))
+            if (has_head(ck, env, each->result, head)) return each;
         const TypeDecl *decl = env_find_type(ck, env, type_path(head));
         if (name->kind == AST_PATH_NAME)
             FOR_EACH (constructor, decl->constructors)
                 if (constructor->name == name->name) return constructor;
     }
-    if (candidates.count) return candidates.items[0];
+    if (newest) return newest;
     if (head->kind != TYPE_ERROR) lookup_report_unbound(ck, env, NAMESPACE_CONSTRUCTOR, name);
     return NULL;
 }
@@ -55,31 +57,49 @@ static const AstPath *leading_name(FieldNames names) {
     return names.items[0];
 }
 
-static const TypeDecl *best_candidate(FieldDecls candidates, FieldUse use) {
-    const TypeDecl *fitting = NULL;
-    FOR_EACH (candidate, candidates) {
-        const TypeDecl *record = candidate->owner;
-        if (!has_all_fields(record, use.names)) continue;
+// The records that have a field. For an unboxed one, each boxed record's `t#` comes last.
+typedef struct {
+    const Env *env;
+    Overloads written, implied;
+} Candidates;
+
+static Candidates candidates_of(Checker *ck, const Env *env, const AstPath *name, bool unboxed) {
+    Overloads boxed = lookup_overloads(ck, env, NAMESPACE_FIELD, name);
+    if (!unboxed) return (Candidates){env, .written = boxed};
+    return (Candidates){env, lookup_overloads(ck, env, NAMESPACE_UNBOXED_FIELD, name), boxed};
+}
+
+static const TypeDecl *next_candidate(Candidates *candidates) {
+    const TypeDecl *record = next_record(&candidates->written), *boxed;
+    while (!record && (boxed = next_record(&candidates->implied)))
+        record = unboxed_version(candidates->implied.ck, candidates->env, boxed);
+    return record;
+}
+
+static const TypeDecl *best_candidate(Candidates candidates, FieldUse use) {
+    const TypeDecl *newest = next_candidate(&candidates), *fitting = NULL;
+    for (const TypeDecl *record = newest; record; record = next_candidate(&candidates)) {
+        if (use.names.count > 1 && !has_all_fields(record, use.names)) continue;
         if (!use.complete || record->fields.count == use.names.count) return record;
         if (!fitting) fitting = record;
     }
-    return fitting ? fitting : candidates.items[0]->owner;
+    return fitting ? fitting : newest;
 }
 
 static const TypeDecl *choose_record(Checker *ck, const Env *env, FieldUse use, Type *known) {
     const AstPath *name = leading_name(use.names);
-    FieldDecls candidates = lookup_fields(ck, env, name, use.unboxed);
+    Candidates candidates = candidates_of(ck, env, name, use.unboxed), rest = candidates;
     Type *head = type_expand(ck, env, known);
     const TypeDecl *decl = type_head_decl(ck, env, head);
     if (decl && decl->kind == DECL_RECORD && (decl->record_form == RECORD_PRODUCT) == use.unboxed) {
-        FOR_EACH (candidate, candidates) {
-            const TypeDecl *record = candidate->owner;
-            if (has_head(ck, env, type_constructor(ck, record->path, record->params), head))
-                return record;
+        for (const TypeDecl *record; (record = next_candidate(&rest));) {
+            Type applied = {TYPE_CONSTRUCTOR, .constructor = {record->path, record->params}};
+            if (has_head(ck, env, &applied, head)) return record;
         }
         if (name->kind == AST_PATH_NAME) return decl;
     }
-    if (candidates.count) return best_candidate(candidates, use);
+    const TypeDecl *best = best_candidate(candidates, use);
+    if (best) return best;
     if (head->kind != TYPE_ERROR)
         lookup_report_unbound(ck, env, use.unboxed ? NAMESPACE_UNBOXED_FIELD : NAMESPACE_FIELD,
                               name);
@@ -90,7 +110,7 @@ const FieldDecl **choose_fields(Checker *ck, const Env *env, FieldUse use, Type 
     const TypeDecl *record = choose_record(ck, env, use, known);
     if (!record) return NULL;
     const FieldDecl **fields = NEW_ARRAY(ck->arena, const FieldDecl *, use.names.count);
-    bool *seen = NEW_ARRAY(ck->arena, bool, record->fields.count);
+    bool *seen = use.names.count > 1 ? NEW_ARRAY(ck->arena, bool, record->fields.count) : NULL;
     FOR_INDEX (i, use.names) {
         const AstPath *name = use.names.items[i];
         fields[i] = find_field(record, name->name);
@@ -98,12 +118,12 @@ const FieldDecl **choose_fields(Checker *ck, const Env *env, FieldUse use, Type 
             report_absent(ck, "field", name, type_constructor(ck, record->path, record->params));
             return NULL;
         }
-        if (seen[fields[i]->position]) {
+        if (seen && seen[fields[i]->position]) {
             diag_error(ck->comp, name->span, "The record field %s is defined several times",
                        name->name->text);
             return NULL;
         }
-        seen[fields[i]->position] = true;
+        if (seen) seen[fields[i]->position] = true;
     }
     return fields;
 }

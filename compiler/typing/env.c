@@ -2,6 +2,8 @@
 #include "typing/type_cycles.h"
 #include "typing/unboxed_version.h"
 
+enum { MOST_LAYERS = 32 };
+
 static Env *env_copy(Checker *ck, const Env *env) {
     return arena_copy(ck->arena, env, sizeof *env);
 }
@@ -129,6 +131,13 @@ const Env *env_open(Checker *ck, const Env *env, const Path *path) {
     const Members *members = module ? entry_members(ck, env, module) : NULL;
     if (!members) return env_mark_incomplete(ck, env);
     Env *extended = env_copy(ck, env);
+    if (env->layer_count >= MOST_LAYERS && path_root(members->path) != ck->modules->stdlib) {
+        work_spend(ck, members->meanings.count);
+        FOR_EACH (meaning, members->meanings)
+            bind_name(&(NameSink){.ck = ck, .env = extended}, *meaning);
+        return extended;
+    }
+    extended->layer_count++;
     extended->names = NULL;
     extended->opened = members;
     extended->below = env;

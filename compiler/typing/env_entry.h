@@ -40,11 +40,13 @@ struct Members {
     Subst outside;
 };
 
-// Each `open` starts a layer, so that it costs the same however much it brings into scope.
+// An `open` starts a layer, so that it costs the same however much it brings into scope. A lookup
+// may pass through every layer, so beyond a few dozen an `open` binds its names one by one instead.
 struct Env {
     const ScopeTable *names; // From `name_key` to Meaning, for what was bound since the `open`.
     const Members *opened;
     const Env *below;
+    uint32_t layer_count;
     const ScopeTable *entries;   // By identifier, for all layers. Values have none.
     const ScopeTable *equations; // From the Entry of an abstract type to its TypeDecl.
     bool lacks_names;            // An `open` or `include` failed.

@@ -137,6 +137,7 @@ static bool changes_nothing(const Coercion *coercion, uint32_t field_count) {
 
 static Inclusion include_signature(Comparison outer, Signature actual, Signature wanted) {
     Checker *ck = outer.ck;
+    if (!work_spend(ck, NODES_PER_SIG_ITEM * (actual.count + wanted.count))) return (Inclusion){0};
     uint32_t field_count = 0;
     Map providers = index_providers(ck, actual, &field_count);
     Subst pairing = {.ck = ck, .parent = outer.pairing};

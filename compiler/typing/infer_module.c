@@ -90,6 +90,7 @@ static bool has_abstract_type(Checker *ck, const Env *env, const ModuleType *typ
     type = module_type_unfold(ck, env, type);
     if (type->kind == MODULE_TYPE_FUNCTOR) return has_abstract_type(ck, env, type->functor.result);
     if (type->kind != MODULE_TYPE_SIGNATURE) return type->kind == MODULE_TYPE_NAMED;
+    if (!work_spend(ck, NODES_PER_SIG_ITEM * type->signature.count)) return false;
     env = env_add_paths(ck, env, type->signature);
     FOR_EACH (item, type->signature) {
         if (item.kind == SIG_TYPE && (!item.type->manifest || item.type->is_private)) return true;
@@ -221,6 +222,7 @@ TypedModule *infer_unit(Checker *ck, const Env *env, const AstStructure *structu
     uint32_t errors = ck->comp->error_count;
     TypedModule *module = infer_structure(ck, env, structure, (Setting){0});
     if (interface) {
+        work_start_item(ck, structure->span);
         Inclusion inclusion = include_module(ck, env, module->type, interface);
         inclusion_report(ck, inclusion,
                          inclusion.actual_span.source == structure->span.source
@@ -231,6 +233,7 @@ TypedModule *infer_unit(Checker *ck, const Env *env, const AstStructure *structu
     } else if (errors == ck->comp->error_count) {
         require_generalized(ck, module->type);
     }
+    work_finish(ck);
     infer_finish_unit(ck, interface);
     return module;
 }

@@ -65,9 +65,20 @@ static const Variable *find_variable(Variables variables, uint32_t from, Symbol 
     return NULL;
 }
 
+enum { FEW_VARIABLES = 16 };
+
+// An or-pattern takes variables away again, so a position may be stale.
+static bool is_declared(const PatternScope *scope, Symbol name) {
+    Variables first = scope->variables;
+    first.count = MIN(first.count, FEW_VARIABLES);
+    const uint32_t *position = map_get(&scope->positions, name);
+    return find_variable(first, 0, name) || (position && *position < scope->variables.count &&
+                                             scope->variables.items[*position].ident->name == name);
+}
+
 static Variable declare_variable(PatternScope *scope, AstName name, Type *type) {
     Checker *ck = scope->ck;
-    if (find_variable(scope->variables, 0, name.symbol))
+    if (is_declared(scope, name.symbol))
         diag_error(ck->comp, name.span, "Variable %s is bound several times in this matching",
                    name.symbol->text);
     const Variable *on_left = find_variable(scope->reusable, 0, name.symbol);
@@ -76,6 +87,9 @@ static Variable declare_variable(PatternScope *scope, AstName name, Type *type) 
         report_mismatch(ck, scope->env, name.span, "This variable has type", type,
                         "but on the left of the or-pattern it has type", on_left->decl->type, &why);
     Variable variable = on_left ? *on_left : variable_new(ck, name, type);
+    if (scope->variables.count >= FEW_VARIABLES)
+        map_put(ck->arena, &scope->positions, name.symbol,
+                arena_copy(ck->arena, &scope->variables.count, sizeof(uint32_t)));
     VEC_PUSH(ck->arena, &scope->variables, variable);
     return variable;
 }

@@ -11,6 +11,7 @@ typedef struct {
     bool allows_existentials;
     AstModes outer_modes; // Written outside the pattern; they govern the arrows of its annotation.
     Variables variables;
+    Map positions; // Once there are many: from a name to its last index among them.
     bool binds_modules, matches_gadt;
     const Env *opened; // Inside `M.(p)`: where names are looked up.
     uint32_t or_depth;

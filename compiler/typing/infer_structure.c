@@ -135,6 +135,7 @@ TypedModule *infer_structure(Checker *ck, const Env *env, const AstStructure *st
     SignatureBuilder builder = {.ck = ck, .env = env};
     TypedModule module = {MODULE_STRUCTURE, structure->span, .env = env};
     FOR_EACH (written, structure->items) {
+        if (!work_start_item(ck, written->span)) break;
         TypedItem *item = infer_item(&builder, written, setting);
         if (item) VEC_PUSH(ck->arena, &module.structure.items, item);
     }

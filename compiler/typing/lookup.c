@@ -46,6 +46,9 @@ static void consider_members(Suggestion *suggestion, const Members *members) {
     FOR_EACH (meaning, members->meanings) consider_meaning(suggestion, meaning);
 }
 
+// A hint takes a look at every name in scope.
+enum { MOST_ERRORS_WITH_HINTS = 20 };
+
 // `members` is where a qualified name was sought.
 static void report_unbound(const Search *search, Namespace space, const AstPath *name,
                            const Members *members) {
@@ -53,6 +56,7 @@ static void report_unbound(const Search *search, Namespace space, const AstPath 
     Compilation *comp = search->ck->comp;
     Diag *diag =
         diag_error(comp, name->span, "Unbound %s %s", namespace_noun(space), written(search, name));
+    if (comp->error_count > MOST_ERRORS_WITH_HINTS) return;
     Suggestion suggestion = {space, {.written = name->name}};
     consider_members(&suggestion, members);
     for (const Env *env = members ? NULL : search->env; env; env = env->below) {
@@ -97,7 +101,7 @@ static Entry *find_unqualified_module(Checker *ck, const Env *env, const AstPath
     for (; env; env = env->below) {
         const Meaning *meaning =
             scope_table_get(env->names, name_key(NAMESPACE_MODULE, name->name));
-        if (meaning) return meaning->entry;
+        if (meaning) return entry_force(ck, meaning->entry);
         bool is_first = !env->below || !env->below->below;
         Entry *entry = is_first ? find_unit(ck, name->name, false, name->span) : NULL;
         if (!entry) entry = find_submodule(ck, env->opened, name);
@@ -203,52 +207,41 @@ const Path *lookup_module_type(Checker *ck, const Env *env, const AstPath *name)
     return entry ? entry->path : NULL;
 }
 
-typedef VEC(const Meaning *) Meanings;
-
-static void add_overloads(Checker *ck, Meanings *all, const Meaning *meaning) {
-    for (; meaning; meaning = meaning->shadowed) {
-        entry_force(ck, meaning->entry);
-        VEC_PUSH(ck->arena, all, meaning);
-    }
+Overloads lookup_overloads(Checker *ck, const Env *env, Namespace space, const AstPath *name) {
+    if (name->kind == AST_PATH_NAME)
+        return (Overloads){ck, name_key(space, name->name), .layer = env};
+    return (Overloads){ck, .next = find_meaning(&(Search){ck, env, false}, space, name)};
 }
 
-static Meanings find_overloads(Checker *ck, const Env *env, Namespace space, const AstPath *name) {
-    Meanings all = {0};
-    if (name->kind != AST_PATH_NAME) {
-        add_overloads(ck, &all, find_meaning(&(Search){ck, env, false}, space, name));
-        return all;
+static const Meaning *next_overload(Overloads *overloads) {
+    while (!overloads->next && overloads->layer) {
+        const Env *layer = overloads->layer;
+        if (!overloads->is_past_names) {
+            overloads->next = scope_table_get(layer->names, overloads->key);
+        } else {
+            if (layer->opened) overloads->next = map_get(&layer->opened->by_name, overloads->key);
+            overloads->layer = layer->below;
+        }
+        overloads->is_past_names = !overloads->is_past_names;
     }
-    for (; env; env = env->below) {
-        add_overloads(ck, &all, scope_table_get(env->names, name_key(space, name->name)));
-        add_overloads(ck, &all, member_meaning(env->opened, space, name->name));
-    }
-    return all;
+    const Meaning *meaning = overloads->next;
+    if (!meaning) return NULL;
+    overloads->next = meaning->shadowed;
+    entry_force(overloads->ck, meaning->entry);
+    return meaning;
 }
 
-ConstructorDecls lookup_constructors(Checker *ck, const Env *env, const AstPath *name) {
-    Meanings meanings = find_overloads(ck, env, NAMESPACE_CONSTRUCTOR, name);
-    ConstructorDecls found = {0};
-    FOR_EACH (meaning, meanings) {
-        const SigItem *item = &meaning->entry->item;
-        VEC_PUSH(ck->arena, &found,
-                 item->kind == SIG_TYPE ? item->type->constructors.items[meaning->index]
-                                        : (ConstructorDecl *)item->extension);
-    }
-    return found;
+const ConstructorDecl *next_constructor(Overloads *overloads) {
+    const Meaning *meaning = next_overload(overloads);
+    if (!meaning) return NULL;
+    const SigItem *item = &meaning->entry->item;
+    return item->kind == SIG_TYPE ? item->type->constructors.items[meaning->index]
+                                  : item->extension;
 }
 
-FieldDecls lookup_fields(Checker *ck, const Env *env, const AstPath *name, bool unboxed) {
-    Namespace space = unboxed ? NAMESPACE_UNBOXED_FIELD : NAMESPACE_FIELD;
-    Meanings meanings = find_overloads(ck, env, space, name);
-    FieldDecls found = {0};
-    FOR_EACH (meaning, meanings)
-        VEC_PUSH(ck->arena, &found, meaning->entry->item.type->fields.items[meaning->index]);
-    FieldDecls boxed = unboxed ? lookup_fields(ck, env, name, false) : (FieldDecls){0};
-    FOR_EACH (field, boxed) {
-        const TypeDecl *record = unboxed_version(ck, env, field->owner);
-        if (record) VEC_PUSH(ck->arena, &found, record->fields.items[field->position]);
-    }
-    return found;
+const TypeDecl *next_record(Overloads *overloads) {
+    const Meaning *meaning = next_overload(overloads);
+    return meaning ? meaning->entry->item.type->fields.items[meaning->index]->owner : NULL;
 }
 
 void lookup_report_unbound(Checker *ck, const Env *env, Namespace space, const AstPath *name) {

@@ -11,10 +11,20 @@ const TypeDecl *lookup_type(Checker *ck, const Env *env, const AstPath *name, co
 const Path *lookup_module(Checker *ck, const Env *env, const AstPath *name);
 const Path *lookup_module_type(Checker *ck, const Env *env, const AstPath *name);
 
-// All that have the name, newest first. They report nothing, since the expected type may still
-// supply one that is not in scope.
-ConstructorDecls lookup_constructors(Checker *ck, const Env *env, const AstPath *name);
-FieldDecls lookup_fields(Checker *ck, const Env *env, const AstPath *name, bool unboxed);
+// A walk over the constructors or fields that have one name, newest first.
+typedef struct {
+    Checker *ck;
+    const void *key;
+    const struct Meaning *next;
+    const Env *layer;
+    bool is_past_names; // What the layer opened comes next.
+} Overloads;
+
+// It reports nothing, since the expected type may still supply one that is not in scope.
+Overloads lookup_overloads(Checker *ck, const Env *env, Namespace space, const AstPath *name);
+// These return NULL at the end.
+const ConstructorDecl *next_constructor(Overloads *overloads);
+const TypeDecl *next_record(Overloads *overloads);
 // Reports why `name` is not bound, unless that follows from an earlier mistake.
 void lookup_report_unbound(Checker *ck, const Env *env, Namespace space, const AstPath *name);
 

@@ -28,6 +28,7 @@ compiler_sources += files(
   'type_cycles.c',
   'unboxed_version.c',
   'variance.c',
+  'work_limit.c',
   'zero_alloc_claim.c',
   'with_constraint.c',
 )

@@ -191,6 +191,12 @@ static bool refuse_capture(const ModeChecker *checker, const ValueDecl *decl, Sy
     return false;
 }
 
+// As most of the library's functions do.
+static bool passes_every_lock(Use use, const Mode *mode) {
+    return mode->axes[AXIS_LOCALITY].upper == MODE_GLOBAL &&
+           mode->axes[AXIS_PORTABILITY].upper == MODE_PORTABLE && crosses(use, AXIS_CONTENTION);
+}
+
 void flow_variable(ModeChecker *checker, const Expr *variable, Demand demand) {
     const ValueDecl *decl = variable->variable.decl;
     Use use = use_of(checker, variable->env, variable->type, variable->span);
@@ -200,8 +206,11 @@ void flow_variable(ModeChecker *checker, const Expr *variable, Demand demand) {
     View actual = view_of(decl->mode);
     uint32_t depth =
         decl->lock_depth ? decl->lock_depth : path_depth(checker, variable->variable.path);
+    if (passes_every_lock(use, decl->mode)) depth = checker->locks.count;
     for (uint32_t i = depth; i < checker->locks.count; i++)
-        if (!pass_lock(checker, use, &actual, &checker->locks.items[i], &demand)) return;
+        if (!work_spend(checker->ck, 1) ||
+            !pass_lock(checker, use, &actual, &checker->locks.items[i], &demand))
+            return;
     flow(checker, use, actual, (Reason){0}, demand);
 }
 

@@ -132,6 +132,9 @@ static Signature strengthen_signature(Checker *ck, const Env *env, Signature sig
 const ModuleType *module_type_strengthen(Checker *ck, const Env *env, const ModuleType *type,
                                          const Path *path, bool as_aliases) {
     type = module_type_unfold(ck, env, type);
+    if (type->kind == MODULE_TYPE_SIGNATURE &&
+        !work_spend(ck, NODES_PER_SIG_ITEM * type->signature.count))
+        return module_type_error();
     if (type->kind == MODULE_TYPE_SIGNATURE)
         return module_type_signature(
             ck, strengthen_signature(ck, env, type->signature, path, as_aliases));

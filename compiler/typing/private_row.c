@@ -15,10 +15,10 @@ Type *private_row_of(Checker *ck, const Env *env, Type *type) {
     Type *declared = private_row_declared(decl);
     if (!declared) return NULL;
     TypeCopier copier = instance_copier(ck);
-    map_put(ck->arena, &copier.copies, declared, type);
+    copier_remember(&copier, declared, type);
     FOR_INDEX (i, decl->params)
-        map_put(ck->arena, &copier.copies, type_resolve(decl->params.items[i]),
-                type->constructor.arguments.items[i]);
+        copier_remember(&copier, type_resolve(decl->params.items[i]),
+                        type->constructor.arguments.items[i]);
     Row row = {.closed = declared->row.closed, .is_rigid = true};
     FOR_EACH (tag, declared->row.tags) {
         tag.arguments = type_copy_all(&copier, tag.arguments);

@@ -142,8 +142,8 @@ static Types children_of(Checker *ck, Type *type) {
 static void match_parameter(TypeCopier *copier, const Env *env, Type *parameter, Type *argument) {
     Checker *ck = copier->ck;
     parameter = type_resolve(parameter);
-    if (parameter->level != LEVEL_GENERIC || map_get(&copier->copies, parameter)) return;
-    map_put(ck->arena, &copier->copies, parameter, argument);
+    if (parameter->level != LEVEL_GENERIC || copier_recall(copier, parameter)) return;
+    copier_remember(copier, parameter, argument);
     if (parameter->kind == TYPE_VAR) return;
     parameter = type_expand(ck, env, parameter);
     argument = type_expand(ck, env, argument);
@@ -177,7 +177,9 @@ Type *type_apply(Checker *ck, const Env *env, Types params, Type *body, Types ar
         level = MAX(level, type_resolve(arguments.items[i])->level);
         match_parameter(&copier, env, params.items[i], arguments.items[i]);
     }
-    return type_copy(&copier, body);
+    Type *applied = type_copy(&copier, body);
+    work_spend(ck, MIN(copier.steps, STEPS_WITHOUT_MEMO));
+    return applied;
 }
 
 static Type *expand_step(Checker *ck, const Env *env, Type *type, bool through_private) {
@@ -185,6 +187,7 @@ static Type *expand_step(Checker *ck, const Env *env, Type *type, bool through_p
     const TypeDecl *decl = env_find_type(ck, env, type->constructor.path);
     bool hidden = decl->is_private && decl->kind == DECL_ABSTRACT && !through_private;
     if (!decl->manifest || hidden) return NULL;
+    if (!work_spend(ck, 1)) return type_error(ck);
     return type_resolve(
         type_apply(ck, env, decl->params, decl->manifest, type->constructor.arguments));
 }

@@ -72,7 +72,7 @@ Signature builder_include(SignatureBuilder *builder, const ModuleType *type, Ori
 
 const ModuleType *builder_finish(SignatureBuilder *builder) {
     Checker *ck = builder->ck;
-    if (builder->is_incomplete) return module_type_error();
+    if (builder->is_incomplete || ck->unit.work.is_exceeded) return module_type_error();
     if (!builder->hidden.count) return module_type_signature(ck, builder->items);
     Elimination elimination = {.ck = ck};
     Signature visible = {0};

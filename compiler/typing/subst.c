@@ -143,6 +143,7 @@ const ModuleType *subst_module_type(const Subst *subst, const ModuleType *type) 
     case MODULE_TYPE_NAMED:
     case MODULE_TYPE_ALIAS: return module_type_at(ck, type->kind, subst_path(subst, type->path));
     case MODULE_TYPE_SIGNATURE:
+        if (!work_spend(ck, NODES_PER_SIG_ITEM * type->signature.count)) return module_type_error();
         return module_type_signature(ck, subst_signature(subst, type->signature));
     case MODULE_TYPE_FUNCTOR: return module_type_functor(ck, subst_functor(subst, type->functor));
     case MODULE_TYPE_ERROR: return type;

@@ -49,7 +49,7 @@ static bool subsume(Unifier *unifier, Type *actual, Type *expected, bool covaria
     if (a->kind == TYPE_ARROW) b = type_expand(ck, unifier->env, b);
     if (b->kind == TYPE_ARROW) a = type_expand(ck, unifier->env, a);
     if (a->kind == TYPE_ARROW && b->kind == TYPE_ARROW &&
-        labels_equal(a->arrow.label, b->arrow.label))
+        labels_equal(a->arrow.label, b->arrow.label) && ++unifier->subsumed <= MOST_FLEXIBLE_ARROWS)
         return subsume_arrows(unifier, a, b, covariant);
     return unify_types(unifier, actual, expected);
 }

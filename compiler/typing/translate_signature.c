@@ -28,7 +28,9 @@ static const ModuleType *apply_modalities(Checker *ck, const Env *env, const Mod
                                           ModeWords words) {
     if (modality_equal(words, (ModeWords){0})) return type;
     const ModuleType *unfolded = module_type_unfold(ck, env, type);
-    if (unfolded->kind != MODULE_TYPE_SIGNATURE) return type;
+    if (unfolded->kind != MODULE_TYPE_SIGNATURE ||
+        !work_spend(ck, NODES_PER_SIG_ITEM * unfolded->signature.count))
+        return type;
     Signature items = signature_copy(ck, unfolded->signature);
     const Env *inner = env_add_paths(ck, env, items);
     FOR_INDEX (i, items) {
@@ -126,11 +128,19 @@ static void add_item(SignatureBuilder *builder, const AstSigItem *item, ModeWord
     }
 }
 
-const ModuleType *translate_signature(Checker *ck, const Env *env, const AstSignature *signature) {
+static const ModuleType *translate_signature(Checker *ck, const Env *env,
+                                             const AstSignature *signature) {
     SignatureBuilder builder = {.ck = ck, .env = env};
     ModeWords defaults = mode_words_read(ck, signature->modalities);
-    FOR_EACH (item, signature->items) add_item(&builder, item, defaults);
+    FOR_EACH (item, signature->items)
+        if (work_start_item(ck, item->span)) add_item(&builder, item, defaults);
     return builder_finish(&builder);
+}
+
+const ModuleType *translate_interface(Checker *ck, const Env *env, const AstSignature *signature) {
+    const ModuleType *type = translate_signature(ck, env, signature);
+    work_finish(ck);
+    return type;
 }
 
 static const ModuleType *translate_functor(Checker *ck, const Env *env, const AstModuleType *type) {

@@ -5,7 +5,7 @@
 #include "typing/module_types.h"
 
 const ModuleType *translate_module_type(Checker *ck, const Env *env, const AstModuleType *type);
-const ModuleType *translate_signature(Checker *ck, const Env *env, const AstSignature *signature);
+const ModuleType *translate_interface(Checker *ck, const Env *env, const AstSignature *signature);
 
 SigItem declare_module_type(Checker *ck, const Env *env, const AstModuleTypeDecl *written);
 

@@ -46,6 +46,7 @@ static Type *field_type(const KindQuery *query, const Shape *shape, const FieldD
 
 static Shape shape_of(const KindQuery *query, Type *type) {
     Shape shape = {0};
+    if (query->depth > 1 && !work_spend(query->ck, 1)) type = type_error(query->ck);
     for (int depth = 0; depth < UNBOXED_DEPTH_LIMIT; depth++) {
         shape = (Shape){.type = type_expand_private(query->ck, query->env, type)};
         if (shape.type->kind == TYPE_UNBOXED_TUPLE) {

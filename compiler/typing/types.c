@@ -159,6 +159,19 @@ const Tag *row_find_homonym(const Row *row, Symbol name) {
     return NULL;
 }
 
+Type *copier_recall(const TypeCopier *copier, const Type *original) {
+    for (uint32_t i = 0; i < copier->copy_count; i++)
+        if (copier->first_copies[i].a == original) return copier->first_copies[i].b;
+    return copier->more_copies.count ? map_get(&copier->more_copies, original) : NULL;
+}
+
+void copier_remember(TypeCopier *copier, Type *original, Type *copy) {
+    if (copier->copy_count < COUNT_OF(copier->first_copies))
+        copier->first_copies[copier->copy_count++] = (TypePair){original, copy};
+    else
+        map_put(copier->ck->arena, &copier->more_copies, original, copy);
+}
+
 Types type_copy_all(TypeCopier *copier, Types types) {
     Types copies = {NEW_ARRAY(copier->ck->arena, Type *, types.count), types.count, types.count};
     FOR_INDEX (i, types) copies.items[i] = type_copy(copier, types.items[i]);
@@ -172,7 +185,7 @@ Type *type_copy_variant(TypeCopier *copier, Type *variant, uint32_t level) {
     copy->level = level;
     copy->row.is_rigid = false;
     copy->row.tags = (Tags){0};
-    map_put(arena, &copier->copies, variant, copy);
+    copier_remember(copier, variant, copy);
     Tags tags = {0};
     FOR_EACH (tag, variant->row.tags) {
         tag.arguments = type_copy_all(copier, tag.arguments);
@@ -220,13 +233,15 @@ static Type *copy_node(TypeCopier *copier, Type *type) {
 
 Type *type_copy(TypeCopier *copier, Type *type) {
     type = type_resolve(type);
-    Type *copy = map_get(&copier->copies, type);
+    Type *copy = copier_recall(copier, type);
     if (copy) return copy;
+    if (copier->steps > STEPS_WITHOUT_MEMO && !work_spend(copier->ck, 1))
+        return type_error(copier->ck);
     if (copier->replace) copy = copier->replace(copier, type);
     if (!copy) copy = copy_node(copier, type);
     bool worth_remembering =
         (copy != type && (type->kind == TYPE_VAR || type->kind == TYPE_VARIANT)) ||
         ++copier->steps > STEPS_WITHOUT_MEMO;
-    if (worth_remembering) map_put(copier->ck->arena, &copier->copies, type, copy);
+    if (worth_remembering) copier_remember(copier, type, copy);
     return copy;
 }

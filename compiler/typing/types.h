@@ -125,6 +125,10 @@ int32_t tag_hash(Symbol name);
 // Calls `visit` on each direct child of a resolved type, until it returns false.
 bool type_all_children(Type *type, bool (*visit)(void *context, Type *child), void *context);
 
+typedef struct {
+    Type *a, *b;
+} TypePair;
+
 // Copies types. A variable or a row has one copy, also across calls.
 typedef struct TypeCopier TypeCopier;
 struct TypeCopier {
@@ -134,9 +138,17 @@ struct TypeCopier {
     // any other node is rebuilt from copies of its children.
     Type *(*replace)(TypeCopier *copier, Type *type);
     void *context;
-    Map copies; // Of variables and variants; once the walk is long, of all nodes.
-    uint32_t steps;
+    // The copies of variables and variants; once the walk is long, of all nodes. Most walks need
+    // only the first few, which take no allocation.
+    TypePair first_copies[6];
+    uint32_t copy_count, steps;
+    Map more_copies;
 };
+
+// The copy of a resolved node, or NULL if it has none yet.
+Type *copier_recall(const TypeCopier *copier, const Type *original);
+// `original` must have no copy yet, unless it is this one.
+void copier_remember(TypeCopier *copier, Type *original, Type *copy);
 
 Type *type_copy(TypeCopier *copier, Type *type);
 Types type_copy_all(TypeCopier *copier, Types types);

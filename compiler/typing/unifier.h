@@ -3,9 +3,6 @@
 
 #include "typing/unify.h"
 
-typedef struct {
-    Type *a, *b;
-} TypePair;
 typedef VEC(TypePair) TypePairs;
 
 typedef struct {
@@ -17,7 +14,8 @@ typedef struct {
     bool ignores_kinds;
     TypePairs assumed; // Variants that are being compared. Meeting them again closes a cycle.
     TypePairs coerced; // The same for subtyping.
-    WalkMemo memo;
+    WalkMemo memo, coercion_memo;
+    uint32_t subsumed; // How many pairs of arrows have been allowed to differ in their modes.
 } Unifier;
 
 bool unify_types(Unifier *unifier, Type *actual, Type *expected);

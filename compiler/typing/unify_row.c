@@ -3,6 +3,9 @@
 // it is never changed, and the other must be able to become it.
 #include "typing/unifier.h"
 
+// A row that gains its tags one at a time is copied each time, but a tag is small.
+enum { TAGS_PER_NODE = 16 };
+
 typedef struct {
     Unifier *unifier;
     Type *types[2];
@@ -57,7 +60,10 @@ static bool merge_common_tag(Merge *merge, Tag a, Tag b) {
 
 static bool merge_rows(Merge *merge) {
     Tags a = merge->types[0]->row.tags, b = merge->types[1]->row.tags;
-    uint32_t i = 0, j = 0;
+    Checker *ck = merge->unifier->ck;
+    uint32_t i = 0, j = 0, most = a.count + b.count;
+    merge->merged.tags = (Tags){NEW_ARRAY(ck->arena, Tag, most), 0, most};
+    work_spend(ck, most / TAGS_PER_NODE);
     bool merged = true;
     while (merged && (i < a.count || j < b.count)) {
         int order = i == a.count   ? 1
@@ -117,7 +123,7 @@ static bool unify_rows(Unifier *unifier, TypePair written, TypePair heads) {
         merge.fixed[side] = row->is_rigid || row_is_static(row) || unifier->binds_nothing;
         merge.merged.closed |= row->closed;
     }
-    if (!merge_rows(&merge)) return false;
+    if (unifier->ck->unit.work.is_exceeded || !merge_rows(&merge)) return false;
     bool emptied = !merge.merged.tags.count && (heads.a->row.tags.count || heads.b->row.tags.count);
     if (emptied || !can_meet(&merge))
         return unify_fail(unifier, (Mismatch){MISMATCH_TYPES, written.a, .expected = written.b});

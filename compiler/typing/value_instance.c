@@ -25,17 +25,21 @@ static Mode *relax(Checker *ck, Mode *mode, bool upward) {
     return relaxed;
 }
 
-Type *type_loosen(Checker *ck, Type *type, bool upward) {
+static Type *loosen(Checker *ck, Type *type, bool upward, uint32_t *arrows) {
     type = type_resolve(type);
-    if (type->kind != TYPE_ARROW) return type;
+    if (type->kind != TYPE_ARROW || ++*arrows > MOST_FLEXIBLE_ARROWS) return type;
     Arrow old = type->arrow;
-    Arrow new = {old.label, type_loosen(ck, old.parameter, !upward),
-                 type_loosen(ck, old.result, upward), relax(ck, old.parameter_mode, !upward),
-                 relax(ck, old.result_mode, upward)};
+    Type *parameter = loosen(ck, old.parameter, !upward, arrows);
+    Arrow new = {old.label, parameter, loosen(ck, old.result, upward, arrows),
+                 relax(ck, old.parameter_mode, !upward), relax(ck, old.result_mode, upward)};
     bool same = new.parameter == type_resolve(old.parameter) &&
                 new.result == type_resolve(old.result) &&
                 new.parameter_mode == old.parameter_mode &&new.result_mode == old.result_mode;
     return same ? type : type_arrow(ck, new);
+}
+
+Type *type_loosen(Checker *ck, Type *type, bool upward) {
+    return loosen(ck, type, upward, &(uint32_t){0});
 }
 
 // A walk along the arrows of one instance.

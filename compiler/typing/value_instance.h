@@ -15,3 +15,7 @@ Type *type_loosen(Checker *ck, Type *type, bool upward);
 bool primitive_is_projection(const Primitive *primitive);
 // Whether `decl` is the primitive of that name.
 bool value_is_primitive(const ValueDecl *decl, const char *name);
+
+// Further arrows of a type must match in their modes exactly. Walks that let them differ do not
+// remember what they have seen, and sharing can make the number of arrows exponential.
+enum { MOST_FLEXIBLE_ARROWS = 300 };
