@@ -1,7 +1,7 @@
 // Orders on numbers and strings. Each gives -1, 0 or 1.
 #pragma once
 
-#include <caml/mlvalues.h>
+#include <caml/custom.h>
 #include <string.h>
 
 #define OXRT_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -25,6 +25,3 @@ static inline int oxrt_string_order(value left, value right) {
     }
     return OXRT_ORDER(left_length, right_length);
 }
-
-// A custom block's `compare` sets this when it meets a nan.
-extern _Thread_local int caml_compare_unordered;

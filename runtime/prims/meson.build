@@ -10,6 +10,7 @@ runtime_sources += files(
   'directive.c',
   'exceptions.c',
   'floats.c',
+  'for_stubs.c',
   'format.c',
   'hash.c',
   'integers.c',

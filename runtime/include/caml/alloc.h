@@ -36,6 +36,23 @@ value caml_copy_int32(int32_t number);
 value caml_copy_int64(int64_t number);
 value caml_copy_nativeint(intnat number);
 
+// For a type of one field, which is boxed unless it says [@@unboxed].
+static inline value caml_alloc_boxed(value field) {
+    value block = caml_alloc_small(1, 0);
+    Field(block, 0) = field;
+    return block;
+}
+
+#define caml_field_boxed(block) Field(block, 0)
+#define caml_alloc_unboxed(field) (field)
+#define caml_field_unboxed(field) (field)
+#define caml_alloc_unboxable caml_alloc_boxed
+#define caml_field_unboxable caml_field_boxed
+
+// A custom block whose only operation is `finalise`.
+typedef void (*final_fun)(value block);
+value caml_alloc_final(mlsize_t words, final_fun finalise, mlsize_t used, mlsize_t most);
+
 // The bitwise or of `flags[c]` for each constant constructor c in the list.
 int caml_convert_flag_list(value list, const int *flags);
 

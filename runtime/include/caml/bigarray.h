@@ -32,6 +32,13 @@ enum caml_ba_kind {
 #define CAML_BA_LAYOUT_MASK 0x100
 #define CAML_BA_EXTERNAL 0
 #define CAML_BA_MANAGED 0x200
+#define CAML_BA_MANAGED_MASK 0x600
+
+// Between those and the constructors of Bigarray.kind and Bigarray.layout.
+#define Caml_ba_kind_val(v) Int_val(v)
+#define Val_caml_ba_kind(kind) Val_int(kind)
+#define Caml_ba_layout_val(v) (Int_val(v) * CAML_BA_FORTRAN_LAYOUT)
+#define Val_caml_ba_layout(layout) Val_int((layout) / CAML_BA_FORTRAN_LAYOUT)
 
 struct caml_ba_array {
     void *data;

@@ -42,6 +42,9 @@ value caml_alloc_custom_mem(const struct custom_operations *operations, uintnat 
 // Lets Marshal read blocks with these operations back.
 void caml_register_custom_operations(const struct custom_operations *operations);
 
+// A comparison sets this to say that its operands have no order.
+extern __thread int caml_compare_unordered;
+
 extern const struct custom_operations caml_int32_ops, caml_int64_ops, caml_nativeint_ops;
 
 OXRT_END_DECLARATIONS

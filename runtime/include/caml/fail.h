@@ -24,7 +24,9 @@ CAMLnoret void caml_raise_not_found(void);
 CAMLnoret void caml_raise_sys_blocked_io(void);
 CAMLnoret void caml_array_bound_error(void);
 
-// Prints the message and aborts the program.
-CAMLnoret void caml_fatal_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+static inline value caml_get_value_or_raise(caml_result result) {
+    if (result.is_exception) caml_raise(result.data);
+    return result.data;
+}
 
 OXRT_END_DECLARATIONS

@@ -49,6 +49,9 @@ static inline void oxrt_keep_on_stack(const void *variable) {
     for (size_t oxrt_index = 0; oxrt_index < (size_t)(count); oxrt_index++)                        \
         array[oxrt_index] = Val_unit;                                                              \
     CAMLxparamN(array, count)
+#define CAMLlocalresult(a)                                                                         \
+    caml_result a = Result_unit;                                                                   \
+    CAMLxparam1(a)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define CAMLreturn(result) return (result)
@@ -56,6 +59,23 @@ static inline void oxrt_keep_on_stack(const void *variable) {
 #define CAMLreturn0 return
 #define CAMLdrop ((void)0)
 #define CAMLnoreturn ((void)0)
+
+// The older spelling, which brackets a C block.
+#define OXRT_BEGIN_ROOTS(registration)                                                             \
+    {                                                                                              \
+        registration;
+#define Begin_root Begin_roots1
+#define Begin_roots1(a) OXRT_BEGIN_ROOTS(CAMLxparam1(a))
+#define Begin_roots2(a, b) OXRT_BEGIN_ROOTS(CAMLxparam2(a, b))
+#define Begin_roots3(a, b, c) OXRT_BEGIN_ROOTS(CAMLxparam3(a, b, c))
+#define Begin_roots4(a, b, c, d) OXRT_BEGIN_ROOTS(CAMLxparam4(a, b, c, d))
+#define Begin_roots5(a, b, c, d, e) OXRT_BEGIN_ROOTS(CAMLxparam5(a, b, c, d, e))
+#define End_roots() }
+
+// Allocation itself starts a collection that is due, so there is never one to catch up on.
+static inline value caml_check_urgent_gc(value kept) {
+    return kept;
+}
 
 // Stores into a block's slot, with the write barrier. Neither of these collects.
 void caml_modify(volatile value *slot, value stored);

@@ -1,39 +1,15 @@
 // Values as C sees them, under the names that the OCaml manual gives.
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-
 #include "../oxrt/abi.h"
-
-#ifdef __cplusplus
-#define OXRT_BEGIN_DECLARATIONS extern "C" {
-#define OXRT_END_DECLARATIONS }
-#else
-#define OXRT_BEGIN_DECLARATIONS
-#define OXRT_END_DECLARATIONS
-#endif
-
-#define CAMLprim
-#define CAMLexport
-#define CAMLextern extern
-#define CAMLnoret __attribute__((noreturn))
-#define CAMLunused __attribute__((unused))
-#define Caml_inline static inline
-#define CAMLassert(condition) ((void)0)
-#define ARCH_SIXTYFOUR 1
+#include "misc.h"
 
 OXRT_BEGIN_DECLARATIONS
 
-typedef long intnat;
-typedef unsigned long uintnat;
 typedef intnat value;
 typedef uintnat header_t;
 typedef uintnat mlsize_t;
 typedef unsigned int tag_t;
-typedef size_t asize_t;
-typedef char char_os;
 
 // Integers. OxCaml's `Null` is the word zero, for which Is_block holds too.
 #define Is_long(v) (((v) & 1) != 0)
@@ -57,9 +33,24 @@ typedef char char_os;
 #define Val_null ((value)0)
 #define Is_null(v) ((v) == Val_null)
 
+// A value, or an exception that has not been raised.
+typedef struct {
+    int is_exception;
+    value data;
+} caml_result;
+
+static inline caml_result oxrt_result(int is_exception, value data) {
+    caml_result result = {is_exception, data};
+    return result;
+}
+
+#define Result_value(v) oxrt_result(0, v)
+#define Result_exception(exception) oxrt_result(1, exception)
+#define Result_unit Result_value(Val_unit)
+#define caml_result_is_exception(result) ((result).is_exception)
+
 // Headers.
 #define Max_wosize (((mlsize_t)1 << OXRT_HEADER_SIZE_BITS) - 1)
-#define Max_young_wosize 256
 #define Make_header(words, tag) (((header_t)(words) << OXRT_HEADER_SIZE_SHIFT) | (header_t)(tag))
 #define Tag_hd(header) ((tag_t)((header) & 0xFF))
 #define Wosize_hd(header) ((mlsize_t)((header) >> OXRT_HEADER_SIZE_SHIFT) & Max_wosize)
@@ -67,6 +58,8 @@ typedef char char_os;
 #define Tag_val(v) (((unsigned char *)(v))[-(ptrdiff_t)sizeof(header_t)])
 #define Wosize_val(v) Wosize_hd(Hd_val(v))
 #define Bosize_val(v) Bsize_wsize(Wosize_val(v))
+#define Whsize_wosize(words) ((words) + 1)
+#define Whsize_val(v) Whsize_wosize(Wosize_val(v))
 #define Bsize_wsize(words) ((words) * sizeof(value))
 #define Wsize_bsize(bytes) ((bytes) / sizeof(value))
 
@@ -92,6 +85,7 @@ typedef char char_os;
 
 // Blocks of values.
 #define Op_val(v) ((value *)(v))
+#define Val_op(fields) ((value)(fields))
 #define Field(v, index) (Op_val(v)[index])
 #define Is_none(v) ((v) == Val_none)
 #define Is_some(v) Is_block(v)
@@ -106,6 +100,7 @@ value caml_atom(tag_t tag);
 
 // Strings. A string's last byte counts the padding before it.
 #define Bp_val(v) ((char *)(v))
+#define Val_bp(bytes) ((value)(bytes))
 #define String_val(v) ((const char *)(v))
 #define Bytes_val(v) ((unsigned char *)(v))
 #define Byte(v, index) (Bp_val(v)[index])
