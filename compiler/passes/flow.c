@@ -1,4 +1,5 @@
 #include "passes/flow.h"
+#include "ir/cfg.h"
 #include "passes/tail_groups.h"
 
 static Cases cases_of_type(IrProgram *program, IrType type, const IrForm *form) {
@@ -123,6 +124,10 @@ static void add_use(Flow *flow, IrFunc *func, IrValue *value, WholeUse use) {
         VEC_PUSH(&flow->arena, &use.target->sources, {value, uses, func});
 }
 
+static void note_look(Uses *uses, IrBlock *block) {
+    uses->first_look = uses->first_look ? cfg_common_dominator(uses->first_look, block) : block;
+}
+
 static void scan_instr(Flow *flow, IrFunc *func, IrBlock *block, const IrInstr *instr) {
     Uses *uses = flow->funcs[func->id]->uses;
     if (instr->result) uses[instr->result->id].home = block;
@@ -130,7 +135,7 @@ static void scan_instr(Flow *flow, IrFunc *func, IrBlock *block, const IrInstr *
         IrValue *arg = instr->args.items[i];
         if (arg->kind != IR_VAR) continue;
         if (flow_inspects(instr, i)) {
-            uses[arg->id].is_inspected = true;
+            note_look(&uses[arg->id], block);
             continue;
         }
         uses[arg->id].is_compared |= instr->op == OP_EQUAL || instr->op == OP_NOT_EQUAL;
@@ -164,7 +169,7 @@ static void scan_exit(Flow *flow, IrFunc *func, IrBlock *block) {
         if (exit->kind != EXIT_SWITCH)
             add_use(flow, func, arg, (WholeUse){block, targets ? targets[i] : NULL});
         else if (arg->kind == IR_VAR)
-            flow->funcs[func->id]->uses[arg->id].is_inspected = true;
+            note_look(&flow->funcs[func->id]->uses[arg->id], block);
     }
     if (exit->kind == EXIT_CALL) scan_call_results(flow, func, &exit->call);
 }
@@ -203,4 +208,41 @@ void flow_build(Flow *flow, IrProgram *program) {
         }
     }
     propagate(flow);
+}
+
+enum { MOST_SEARCHED_BLOCKS = 200 };
+
+typedef struct {
+    const Uses *uses;
+    const IrBlock *seen[MOST_SEARCHED_BLOCKS];
+    uint32_t seen_count;
+} PathSearch;
+
+static bool leads_to_use(PathSearch *search, IrBlock *from) {
+    for (uint32_t i = 0; i < ir_successor_count(&from->exit); i++) {
+        IrBlock *block = *ir_successor(&from->exit, i);
+        bool seen = block == search->uses->home;
+        for (uint32_t j = 0; j < search->seen_count; j++) seen |= search->seen[j] == block;
+        if (seen) continue;
+        FOR_EACH (use, search->uses->whole)
+            if (use.block == block) return true;
+        if (search->seen_count == MOST_SEARCHED_BLOCKS) return true;
+        search->seen[search->seen_count++] = block;
+        if (leads_to_use(search, block)) return true;
+    }
+    return false;
+}
+
+bool flow_repeats(const Uses *uses) {
+    if (uses->whole.count == 1) {
+        const IrBlock *loop = uses->whole.items[0].block->loop;
+        if (!loop || cfg_in_loop(uses->home, loop)) return false;
+    }
+    PathSearch search = {.uses = uses};
+    FOR_INDEX (i, uses->whole) {
+        IrBlock *block = uses->whole.items[i].block;
+        if ((i && uses->whole.items[i - 1].block == block) || leads_to_use(&search, block))
+            return true;
+    }
+    return false;
 }

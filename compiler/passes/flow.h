@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
     IrBlock *home;
     VEC(WholeUse) whole;
-    bool is_inspected;
-    bool is_compared; // Its identity is tested.
+    IrBlock *first_look; // The last block that comes before every look at its tag or a field.
+    bool is_compared;    // Its identity is tested.
 } Uses;
 
 typedef struct {
@@ -81,6 +81,9 @@ static inline Node *flow_node(const FuncFlow *func, const IrValue *value) {
 Node **flow_targets(const Flow *flow, const IrFunc *func, const IrExit *exit);
 // Whether the instruction only looks at the tag or a field of this argument.
 bool flow_inspects(const IrInstr *instr, uint32_t arg);
+
+// Whether one value of the variable may be used whole more than once.
+bool flow_repeats(const Uses *uses);
 
 Cases cases_of_value(IrProgram *program, IrValue *value);
 

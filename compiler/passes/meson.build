@@ -1,5 +1,6 @@
 compiler_sources += files(
   'call_graph.c',
+  'carry.c',
   'closure_entries.c',
   'copy_loop.c',
   'count_alloc.c',
@@ -13,14 +14,17 @@ compiler_sources += files(
   'faults.c',
   'flatten.c',
   'flow.c',
+  'fuse_lists.c',
   'hoist_checks.c',
   'idle_handlers.c',
   'idle_regions.c',
+  'image.c',
   'infer_regions.c',
   'inline_policy.c',
   'jam_loops.c',
   'keep_alive.c',
   'lanes.c',
+  'live.c',
   'pack_arguments.c',
   'pipeline.c',
   'promote_cells.c',
@@ -39,12 +43,11 @@ compiler_sources += files(
   'tidy.c',
   'unbox.c',
   'unbox_plan.c',
+  'unfold.c',
+  'unfold_closures.c',
+  'unfold_facts.c',
+  'unfold_sites.c',
   'unroll_recursion.c',
   'wants.c',
   'zero_alloc.c',
 )
-
-# Specialisation at run time.
-compiler_sources += files(
-  'carry.c', 'image.c', 'live.c', 'unfold.c', 'unfold_closures.c', 'unfold_facts.c',
-  'unfold_sites.c')

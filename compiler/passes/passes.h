@@ -19,6 +19,7 @@ Pass promote_cells_run;
 Pass family_facts_run;
 Pass derive_comparisons_run;
 Pass defunctionalise_run;
+Pass fuse_lists_run;
 Pass flatten_run;
 Pass unbox_run;
 Pass carry_run;

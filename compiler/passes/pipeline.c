@@ -29,6 +29,9 @@ static const struct {
     {"family-facts", family_facts_run, 2},
     {"simplify", simplify_run, 2},
     {"promote-cells", promote_cells_run, 2},
+    // A list's producer is now specialised on its function, and its regions are mostly empty.
+    {"idle-regions", idle_regions_run, 2},
+    {"fuse-lists", fuse_lists_run, 2},
     // This comes first, as what the runtime compares must keep its representation.
     {"derive-comparisons", derive_comparisons_run, 2},
     // No function is specialised on a closure after this, and captured numbers can be flattened.

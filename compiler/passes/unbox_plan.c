@@ -6,9 +6,8 @@
 // Every candidate starts out split, and nodes give up until all that remain are content.
 
 #include "passes/unbox_plan.h"
-#include "ir/cfg.h"
 
-enum { MOST_ARGUMENT_WORDS = 8, MOST_SEARCHED_BLOCKS = 200 };
+enum { MOST_ARGUMENT_WORDS = 8 };
 
 // What is true of some value that reaches a split node.
 enum { IS_FRESH = 1, IS_SHARED = 2, IS_IN_REGION = 4 };
@@ -38,7 +37,7 @@ static void mark_upstream(bool *marks, const Node *node) {
 static bool is_used_directly(const Node *node) {
     FOR_EACH (use, node->uses->whole)
         if (!use.target) return true;
-    return node->is_pinned || node->uses->is_inspected;
+    return node->is_pinned || node->uses->first_look;
 }
 
 static bool lacks_identity(const Planner *p, const Node *node) {
@@ -62,49 +61,13 @@ static bool is_candidate(const Node *node, const PassOptions *options) {
     return __builtin_popcountll(unbox_slots(cases)) <= MOST_ARGUMENT_WORDS;
 }
 
-typedef struct {
-    const Uses *uses;
-    const IrBlock *seen[MOST_SEARCHED_BLOCKS];
-    uint32_t seen_count;
-} PathSearch;
-
-static bool leads_to_use(PathSearch *search, IrBlock *from) {
-    for (uint32_t i = 0; i < ir_successor_count(&from->exit); i++) {
-        IrBlock *block = *ir_successor(&from->exit, i);
-        bool seen = block == search->uses->home;
-        for (uint32_t j = 0; j < search->seen_count; j++) seen |= search->seen[j] == block;
-        if (seen) continue;
-        FOR_EACH (use, search->uses->whole)
-            if (use.block == block) return true;
-        if (search->seen_count == MOST_SEARCHED_BLOCKS) return true;
-        search->seen[search->seen_count++] = block;
-        if (leads_to_use(search, block)) return true;
-    }
-    return false;
-}
-
-static bool find_repeat(const Uses *uses) {
-    if (uses->whole.count == 1) {
-        const IrBlock *loop = uses->whole.items[0].block->loop;
-        if (!loop || cfg_in_loop(uses->home, loop)) return false;
-    }
-    PathSearch search = {.uses = uses};
-    FOR_INDEX (i, uses->whole) {
-        IrBlock *block = uses->whole.items[i].block;
-        if ((i && uses->whole.items[i - 1].block == block) || leads_to_use(&search, block))
-            return true;
-    }
-    return false;
-}
-
-// Whether one value of the variable may be used whole more than once.
 static bool repeats(Planner *p, const Uses *uses) {
     if (!uses->home) return false;
     const bool *known = map_get(&p->repeats, uses);
     if (known) return *known;
     bool *answer = NEW(&p->flow->arena, bool);
     map_put(&p->flow->arena, &p->repeats, uses, answer);
-    return *answer = find_repeat(uses);
+    return *answer = flow_repeats(uses);
 }
 
 static unsigned origin_of(Planner *p, const Node *node, Inflow source) {
@@ -190,7 +153,7 @@ Fate *unbox_plan(Flow *flow, const PassOptions *options) {
     bool *is_needed = NEW_ARRAY(&flow->arena, bool, count);
     FOR_EACH (node, flow->nodes) {
         if (is_used_directly(node)) mark_upstream(is_needed, node);
-        if (node->uses->is_inspected) mark_upstream(p.is_inspected, node);
+        if (node->uses->first_look) mark_upstream(p.is_inspected, node);
     }
     FOR_EACH (node, flow->nodes) {
         bool splits = p.is_inspected[node->index] && is_candidate(node, options);

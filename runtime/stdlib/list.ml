@@ -92,13 +92,15 @@ let rec filter_map f = function
   | head :: rest -> (
       match f head with None -> filter_map f rest | Some image -> image :: filter_map f rest)
 
-let join_reversed = function
-  | [] -> []
-  | last :: others -> fold_left (fun joined list -> list @ joined) last others
+let rec concat_after current f pending =
+  match (current, pending) with
+  | head :: rest, _ -> head :: concat_after rest f pending
+  | [], next :: pending -> concat_after (f next) f pending
+  | [], [] -> []
 
-let concat lists = join_reversed (rev lists)
+let concat_map f list = concat_after [] f list
+let concat lists = concat_map (fun list -> list) lists
 let flatten = concat
-let concat_map f list = join_reversed (rev_map f list)
 
 let rec fold_map_reversed f acc images = function
   | [] -> (acc, rev images)
