@@ -1,5 +1,6 @@
 #include "backend/llvm_module.h"
 #include "backend/emitter.h"
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <pthread.h>
@@ -23,6 +24,9 @@ static void register_target(void) {
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86AsmParser();
+    // It moves integer code to AVX-512's mask registers, in time quadratic in a chain's length.
+    LLVMParseCommandLineOptions(2, (const char *[]){"oxopt", "-disable-x86-domain-reassignment"},
+                                "");
 }
 
 // LLVM ends the process over a name that it does not know, and its C API has no way to ask first.

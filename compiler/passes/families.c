@@ -53,8 +53,11 @@ Family *family_of(const Families *families, const IrFunc *func, const IrValue *v
 }
 
 Family *family_content(const Family *family, int tag, uint32_t index) {
-    FOR_EACH (slot, family->slots)
+    // An array literal may have very many slots, which it adds in order.
+    for (uint32_t i = 0; index < family->index_limit && i < family->slots.count; i++) {
+        FamilySlot slot = family->slots.items[(index + i) % family->slots.count];
         if (slot.tag == tag && slot.index == index) return family_root(slot.content);
+    }
     return NULL;
 }
 
@@ -64,6 +67,7 @@ static Family *content(Finder *f, Family *family, int tag, uint32_t index) {
     Family *known = family_content(family, tag, index);
     if (known) return known;
     VEC_PUSH(&f->families->arena, &family->slots, {tag, index, family_new(f->families)});
+    family->index_limit = MAX(family->index_limit, index + 1);
     return VEC_LAST(family->slots).content;
 }
 

@@ -35,6 +35,7 @@ struct Family {
     unsigned flags;
     VEC(const IrForm *) forms; // Of the blocks and closures made in it.
     VEC(FamilySlot) slots;
+    uint32_t index_limit; // Above the index of every slot.
     uint32_t id;
 };
 

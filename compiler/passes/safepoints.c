@@ -32,12 +32,16 @@ static bool may_close_cycle(Search *search, const IrFunc *caller, const IrCall *
 // The check goes as late as it can, so that a base case does without.
 static void check_cycles(Search *search, IrFunc *func) {
     search->visits[func->id] = ON_PATH;
-    IrBlock *place = NULL;
+    IrBlocks callers = {0};
     FOR_EACH (block, func->blocks)
         if (block->exit.kind == EXIT_CALL && may_close_cycle(search, func, &block->exit.call))
-            place = place ? cfg_common_dominator(place, block) : block;
+            VEC_PUSH(search->program->arena, &callers, block);
     search->visits[func->id] = FINISHED;
-    if (!place) return;
+    if (!callers.count) return;
+    // From the last to the first, the walk up the dominator tree is made only once.
+    IrBlock *place = VEC_LAST(callers);
+    for (uint32_t i = callers.count; i-- > 0;)
+        place = cfg_common_dominator(place, callers.items[i]);
     while (place->loop) place = place->loop->dominator;
     ir_insert(search->program, place, 0, OP_STACK_CHECK, (IrValues){0});
 }
