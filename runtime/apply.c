@@ -74,12 +74,17 @@ static value new_partial(value function, const value *arguments, size_t count, u
     return partial;
 }
 
+static OcamlCode *const quick_codes[MAX_QUICK_HELD] = {oxrt_partial_code_1, oxrt_partial_code_2,
+                                                       oxrt_partial_code_3};
+
+OcamlCode *oxrt_quick_partial_code(size_t held, size_t arity) {
+    return held - 1 < MAX_QUICK_HELD && arity <= MAX_QUICK_ARGUMENTS ? quick_codes[held - 1] : NULL;
+}
+
 // This kind holds only values, so it has no mask.
 value oxrt_new_quick_partial(value function, size_t count, value a, value b, value c) {
-    static OcamlCode *const codes[MAX_QUICK_HELD] = {oxrt_partial_code_1, oxrt_partial_code_2,
-                                                     oxrt_partial_code_3};
     value partial = allocate_young(Make_header(PARTIAL_ARGUMENTS + count, Closure_tag));
-    Field(partial, OXRT_CLOSURE_CODE) = (value)codes[count - 1];
+    Field(partial, OXRT_CLOSURE_CODE) = (value)quick_codes[count - 1];
     Field(partial, OXRT_CLOSURE_ARITY) = Val_long(closure_arity(function) - count);
     Field(partial, PARTIAL_FUNCTION) = function;
     Field(partial, PARTIAL_ARGUMENTS) = a;

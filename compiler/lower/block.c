@@ -1,6 +1,8 @@
 #include "lower/block.h"
 #include "lower/exposure.h"
 #include "oxrt/abi.h"
+#include "typing/predef.h"
+#include "typing/scheme.h"
 
 static const IrForm *form_of_types(Lowerer *lowerer, uint8_t tag, bool is_mutable, IrTypes types) {
     IrForm form = {.kind = FORM_BLOCK, .tag = tag, .is_mutable = is_mutable};
@@ -38,7 +40,10 @@ static BlockPlan *plan_new(Lowerer *lowerer, const Env *env, RecordForm kind,
         VEC_PUSH(lowerer->arena, &words, IR_ANY);
     FOR_EACH (field, fields) {
         const Repr *repr = repr_of(lowerer, env, field->type);
-        VEC_PUSH(lowerer->arena, &plan->fields, (FieldPlan){repr, words.count, field->is_mutable});
+        bool is_string =
+            type_is(lowerer->ck, env, field->type, predef_path(lowerer->ck, PREDEF_STRING));
+        VEC_PUSH(lowerer->arena, &plan->fields,
+                 (FieldPlan){repr, words.count, field->is_mutable, is_string});
         IrTypes own = plan->is_flat ? repr->flat : repr->words;
         FOR_EACH (type, own)
             VEC_PUSH(lowerer->arena, &words, kind == RECORD_FLOAT ? IR_RAW(IR_F64) : type);
@@ -102,6 +107,8 @@ static IrValues load_words(Frame *frame, IrValue *block, const IrForm *form, Fie
     FOR_INDEX (i, types) {
         IrValue *word = (field.is_mutable ? ir_mutable_field : ir_field)(
             &frame->b, block, form, field.offset + i, types.items[i]);
+        IrInstr *load = field.is_string ? ir_defined_by(word, OP_FIELD) : NULL;
+        if (load && load->args.items[0] == block) load->reads_string = true;
         VEC_PUSH(frame->lowerer->arena, &words, word);
     }
     return words;

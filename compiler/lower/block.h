@@ -7,6 +7,7 @@ typedef struct {
     const Repr *repr; // Of its declared type.
     uint32_t offset;  // Of its first word among the form's fields.
     bool is_mutable;
+    bool is_string; // As declared.
 } FieldPlan;
 
 // Where the fields of a record, or the arguments of a constructor, are kept.

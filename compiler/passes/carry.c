@@ -166,7 +166,11 @@ void carry_run(IrProgram *program, const PassOptions *options) {
     prune_program(program, NULL, NULL);
 
     Carrier c = {.contents = {program, *options}};
+    // The closures that only [@zero_alloc] keeps are never called, and doors could make them fail.
+    IrValues checked = program->checked;
+    program->checked = (IrValues){0};
     families_find(&c.families, program);
+    program->checked = checked;
     c.contents.carried = NEW_ARRAY(&c.families.arena, Carried, program->func_count);
     choose_funcs(&c);
     track_progress(&c, program);

@@ -234,7 +234,9 @@ static IrValue *code_value(Codec *c, IrValue *value) {
     case IR_STATIC:
     case IR_SYMBOL: {
         uintptr_t address = code_address(c, value, value);
-        return c->writer ? value : live_constant(c->image, layout, address);
+        if (c->writer) return value;
+        return kind == IR_STRING ? live_string(c->image, address)
+                                 : live_constant(c->image, layout, address);
     }
     case IR_VAR: break;
     }
@@ -422,6 +424,15 @@ const IrForm *image_closure_form(Image *image, uintptr_t code) {
         return code_form(&codec, NULL);
     }
     return NULL;
+}
+
+void image_add_closure(Image *image, const IrForm *form, uintptr_t code) {
+    Arena *arena = image->program->arena;
+    Loaded loaded = {.carried = {.func = form->func, .has_body = true}};
+    map_put(arena, &image->by_func, form->func, arena_copy(arena, &loaded, sizeof loaded));
+    uintptr_t arity = ir_func_params(form->func)->count - form->fields.count;
+    uintptr_t words[] = {[OXRT_CLOSURE_CODE] = code, [OXRT_CLOSURE_ARITY] = 2 * arity + 1};
+    map_put(arena, &image->prototypes, form, arena_copy(arena, words, sizeof words));
 }
 
 const uintptr_t *image_prototype(const Image *image, const IrForm *form) {

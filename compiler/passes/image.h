@@ -36,7 +36,8 @@ typedef struct {
     Map by_slot, by_func; // Each function that has been met.
     Map prototypes;       // By closure form: a closure of the program's that has its code.
     Map constants;        // By address: the IR's name for a live block.
-    Map addresses;        // The reverse.
+    Map strings;          // The same, where the IR says that the block is a string and not bytes.
+    Map addresses;        // The reverse of both.
 } Image;
 
 // Fails if another version of the compiler wrote it.
@@ -48,5 +49,7 @@ const Carried *image_carried(const Image *image, const IrFunc *func);
 bool image_load(Image *image, IrFunc *func);
 // The form of the closures that have this code, or NULL.
 const IrForm *image_closure_form(Image *image, uintptr_t code);
+// Adds a closure whose code is the runtime's, and whose function is taken as carried.
+void image_add_closure(Image *image, const IrForm *form, uintptr_t code);
 // The words that such a closure starts with.
 const uintptr_t *image_prototype(const Image *image, const IrForm *form);

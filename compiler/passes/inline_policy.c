@@ -43,6 +43,8 @@ static bool is_sole_call(const Job *callee) {
 }
 
 static uint32_t size_allowed(const Frame *frame, IrValues args) {
+    // Until unfolding is over, it is not known how many callers a copy has.
+    if (frame->s->unfolder) return SMALL / 2;
     uint32_t allowed = SMALL + (frame->in_loop ? BONUS_IN_LOOP : 0);
     FOR_EACH (arg, args) {
         if (arg->kind == IR_BITS || arg->kind == IR_STATIC) allowed += BONUS_FOR_CONSTANT;

@@ -2,6 +2,7 @@
 // is checked against the block's header, and left to run time if it does not fit.
 
 #include "passes/live.h"
+#include "ir/generic.h"
 #include "oxrt/abi.h"
 
 static uint64_t header_of(uintptr_t block) {
@@ -46,6 +47,18 @@ IrValue *live_constant(Image *image, IrLayout layout, uintptr_t word) {
     return constant;
 }
 
+// The knowledge stays with the constant, not the block, as it may have come from dead code.
+IrValue *live_string(Image *image, uintptr_t block) {
+    IrValue *plain = live_constant(image, IR_VALUE, block);
+    if (plain->type.shape != SHAPE_STRING) return plain;
+    IrValue *string = map_get(&image->strings, (void *)block);
+    if (string) return string;
+    string = ir_global_new(image->program, plain->type);
+    map_put(image->program->arena, &image->strings, (void *)block, string);
+    map_put(image->program->arena, &image->addresses, string, (void *)block);
+    return string;
+}
+
 uintptr_t live_address(const Image *image, const IrValue *value) {
     return value->kind == IR_GLOBAL ? (uintptr_t)map_get(&image->addresses, value) : 0;
 }
@@ -70,7 +83,8 @@ static IrValue *fold_field(Image *image, const IrInstr *instr, uintptr_t block) 
     bool expects_closure = instr->form && instr->form->kind == FORM_CLOSURE;
     if (offset >= words || (offset < values) != (layout == IR_VALUE)) return NULL;
     if (expects_closure != (tag_of(block) == OXRT_TAG_CLOSURE)) return NULL;
-    return live_constant(image, layout, word_at(block, offset));
+    uintptr_t word = word_at(block, offset);
+    return instr->reads_string ? live_string(image, word) : live_constant(image, layout, word);
 }
 
 static IrValue *fold_string_read(const Image *image, const IrInstr *load, uintptr_t string,
@@ -84,10 +98,13 @@ static IrValue *fold_string_read(const Image *image, const IrInstr *load, uintpt
 }
 
 static IrValue *fold_identity(const Image *image, IrOp op, IrValues args) {
-    FOR_EACH (arg, args)
-        if (arg->kind != IR_BITS && !live_address(image, arg)) return NULL;
-    if (args.items[0]->type.layout != IR_VALUE) return NULL;
-    return ir_int(image->program, (args.items[0] == args.items[1]) == (op == OP_EQUAL));
+    uintptr_t words[2] = {0};
+    FOR_INDEX (i, args) {
+        const IrValue *arg = args.items[i];
+        words[i] = arg->kind == IR_BITS ? (uintptr_t)arg->bits : live_address(image, arg);
+        if (arg->type.layout != IR_VALUE || (arg->kind != IR_BITS && !words[i])) return NULL;
+    }
+    return ir_int(image->program, (words[0] == words[1]) == (op == OP_EQUAL));
 }
 
 IrValue *live_fold(Image *image, const IrInstr *instr, IrValues args) {
@@ -106,6 +123,31 @@ IrValue *live_fold(Image *image, const IrInstr *instr, IrValues args) {
     return op == OP_LOAD && instr->reads_string
                ? fold_string_read(image, instr, block, args.items[1])
                : NULL;
+}
+
+static bool known_text(const Image *image, const IrValue *value, Slice *text) {
+    uintptr_t string = live_address(image, value);
+    if (!string || map_get(&image->strings, (void *)string) != value) return false;
+    *text = (Slice){(const char *)string, string_length(string)};
+    return true;
+}
+
+IrValue *live_compare(const Image *image, const IrExternal *external, IrValues args) {
+    IrComparison comparison = symbol_is(external->name, "caml_string_equal") ? COMPARISON_EQUAL
+                              : symbol_is(external->name, "caml_string_compare")
+                                  ? COMPARISON_THREE_WAY
+                                  : ir_comparison_of(external);
+    Slice a, b;
+    if (comparison == COMPARISON_NONE || args.count != 2 || !known_text(image, args.items[0], &a) ||
+        !known_text(image, args.items[1], &b))
+        return NULL;
+    int order = memcmp(a.data, b.data, MIN(a.length, b.length));
+    if (!order) order = (a.length > b.length) - (a.length < b.length);
+    // Comparing constants builds nothing.
+    IrProgram *program = image->program;
+    IrBuilder folder = {.program = program, .block = NEW(program->arena, IrBlock)};
+    return ir_compare(&folder, comparison, SHAPE_IMMEDIATE, ir_int(program, order),
+                      ir_int(program, 0));
 }
 
 IrValues live_unwrap(Image *image, IrValues args) {

@@ -47,6 +47,7 @@ compiler_sources += files(
   'unfold_closures.c',
   'unfold_facts.c',
   'unfold_sites.c',
+  'unfold_stubs.c',
   'unroll_recursion.c',
   'wants.c',
   'zero_alloc.c',

@@ -6,6 +6,7 @@
 // Every candidate starts out split, and nodes give up until all that remain are content.
 
 #include "passes/unbox_plan.h"
+#include "oxrt/abi.h"
 
 enum { MOST_ARGUMENT_WORDS = 8 };
 
@@ -57,7 +58,7 @@ static bool is_candidate(const Node *node, const PassOptions *options) {
     }
     if (!node->crosses_call) return true;
     // Passing what a closure captured is not a matter of representation: every variant does it.
-    if (!options->unbox_across_calls && cases->forms[0]->kind != FORM_CLOSURE) return false;
+    if (!options->unbox_across_calls && cases->forms[0]->tag != OXRT_TAG_CLOSURE) return false;
     return __builtin_popcountll(unbox_slots(cases)) <= MOST_ARGUMENT_WORDS;
 }
 

@@ -5,10 +5,11 @@
 // builds, folds and inlines them as it does any other. A call that would gain nothing goes through
 // the function's door, to the code that the program already has.
 //
-// Recursion goes on unfolding only while it gets somewhere: it reaches a live block for the first
-// time, or takes apart what was built, or changes only numbers that settle a branch. Otherwise it
-// forgets what has changed since its last turn, and so finds a copy that exists. Budgets bound the
-// rest.
+// Recursion unfolds freely until a call's facts contain those of an active call, by homeomorphic
+// embedding, with all numbers alike. That must happen in the end. The call then keeps only what the
+// two have in common, and so comes to find a copy that exists. It may also keep numbers that settle
+// a branch, in the hope that one will end the recursion. If the budget runs out first, unfolding
+// starts again without that hope. What is left when it still runs out goes through doors.
 
 #include "passes/unfold.h"
 #include "ir/cfg.h"
@@ -17,16 +18,23 @@
 enum {
     BUDGET = 12000, // Copies, and the instructions and exits that are left in them.
     DEEPEST = 1000,
-    MOST_TURNS = 200, // Of a recursion in which only numbers change.
+    MOST_ATTEMPTS = 8,
 };
 
 static Unfolding *active_unfolding(const Unfolder *u) {
     return map_get(&u->unfoldings, u->s.active->func);
 }
 
-static bool is_exhausted(const Unfolder *u) {
+// Running out is blamed on the numbers that are keeping a recursion going, if there are any.
+static bool is_exhausted(Unfolder *u) {
     const Unfolding *active = active_unfolding(u);
-    return u->budget <= 0 || (active && active->depth >= DEEPEST);
+    if (u->starts_again) return true;
+    if (u->budget > 0 && (!active || active->depth < DEEPEST)) return false;
+    for (; active && u->attempt < MOST_ATTEMPTS; active = active->requester) {
+        active->site->endless |= active->counters;
+        u->starts_again |= active->counters != 0;
+    }
+    return true;
 }
 
 static void forget(const Unfolder *u, IrValues facts, uint32_t index) {
@@ -46,61 +54,43 @@ static ParamSet deciders_of(Unfolder *u, Site *site, IrValues facts) {
     ParamSet known = known_set(facts), all = site_deciders(u, site, known, false);
     if (!site->header) return all;
     FOR_INDEX (i, site->header->params)
-        if (all & param_set_of(i) && facts.items[i]->kind != IR_BITS) return all;
+        if (all & param_set_of(i) && !ir_is_leaf(site->header->params.items[i]->type)) return all;
     return site_deciders(u, site, known, true);
 }
 
-// A counter or a sum that settles nothing would only multiply the copies.
+// A counter, a sum or a bare tuple that settles nothing would only multiply the copies.
 static IrValues facts_for(Unfolder *u, Site *site, IrValues args) {
     IrValues facts = ir_values_copy(u->s.program, args);
     FOR_INDEX (i, facts) facts.items[i] = fact_of(u, args.items[i]);
     const Unfolding *active = active_unfolding(u);
-    ParamSet deciders = deciders_of(u, site, facts);
-    FOR_INDEX (i, facts)
-        if (active && map_get(&active->computed, facts.items[i]) && !(deciders & param_set_of(i)))
-            forget(u, facts, i);
+    ParamSet deciders = deciders_of(u, site, facts) & ~site->endless;
+    FOR_INDEX (i, facts) {
+        const IrValue *fact = facts.items[i];
+        bool is_idle =
+            !fact_summary(u, fact).is_telling || (active && map_get(&active->computed, fact));
+        if (is_idle && !(deciders & param_set_of(i))) forget(u, facts, i);
+    }
     return facts;
 }
 
-static bool has_same_data(IrValues a, IrValues b) {
-    FOR_INDEX (i, a)
-        if (a.items[i]->kind == IR_GLOBAL && a.items[i] != b.items[i]) return false;
+static bool repeats(Unfolder *u, const Unfolding *outer, const Unfolding *next) {
+    if (outer->site != next->site) return false;
+    FOR_INDEX (i, next->facts)
+        if (!fact_is_embedded(u, outer->facts.items[i], next->facts.items[i])) return false;
     return true;
 }
 
-static bool reaches_new_data(const Unfolding *next) {
-    for (const Unfolding *outer = next->requester; outer; outer = outer->requester)
-        if (outer->site == next->site && has_same_data(next->facts, outer->facts)) return false;
-    FOR_EACH (fact, next->facts)
-        if (fact->kind == IR_GLOBAL) return true;
-    return false;
-}
-
-// The same site's last turn, unless new data has been reached since.
-static const Unfolding *last_turn(const Unfolding *next) {
-    for (const Unfolding *outer = next->requester; outer; outer = outer->requester) {
-        if (outer->site == next->site) return outer;
-        if (outer->reaches_new_data) break;
-    }
-    return NULL;
-}
-
-static uint64_t weight_of(Unfolder *u, IrValues facts) {
-    uint64_t weight = 0;
-    FOR_EACH (fact, facts) weight += fact_summary(u, fact).weight;
-    return weight;
-}
-
 static void generalise(Unfolder *u, Unfolding *next) {
-    next->reaches_new_data = reaches_new_data(next);
-    const Unfolding *last = next->reaches_new_data ? NULL : last_turn(next);
-    if (!last || weight_of(u, next->facts) < weight_of(u, last->facts)) return;
-    next->turns = last->turns + 1;
-    ParamSet kept = next->turns < MOST_TURNS ? deciders_of(u, next->site, next->facts) : 0;
+    const Unfolding *last = next->requester;
+    while (last && !repeats(u, last, next)) last = last->requester;
+    if (!last) return;
+    ParamSet kept = deciders_of(u, next->site, next->facts) & ~next->site->endless;
     FOR_INDEX (i, next->facts) {
-        const IrValue *fact = next->facts.items[i];
-        if (fact != last->facts.items[i] && !(fact->kind == IR_BITS && kept & param_set_of(i)))
-            forget(u, next->facts, i);
+        IrValue **fact = &next->facts.items[i], *before = last->facts.items[i];
+        if (*fact != before && (*fact)->kind == IR_BITS && kept & param_set_of(i))
+            next->counters |= param_set_of(i);
+        else
+            *fact = fact_in_common(u, before, *fact);
     }
 }
 
@@ -155,36 +145,6 @@ static Applied unfold_site(Unfolder *u, Site *site, IrValues args, IrValues fact
     return (Applied){copy, remaining};
 }
 
-// A function of the new program that applies the closure to its own parameters.
-static IrFunc *caller_of(IrProgram *program, const IrFunc *model, IrValues params, IrValue *closure,
-                         bool is_opaque) {
-    IrFunc *func = ir_func_like(program, model);
-    func->origin = func;
-    func->inlining = INLINE_DEFAULT;
-    IrBuilder b = ir_builder_new(program, func);
-    FOR_EACH (param, params) ir_param_add(program, func, b.block, param->type);
-    if (is_opaque) closure = ir_unary(&b, OP_OPAQUE, closure);
-    if (is_opaque && model->never_returns) {
-        ir_apply(&b, closure, *ir_func_params(func), func->results);
-        ir_unreachable(&b);
-    } else {
-        ir_tail_apply(&b, closure, *ir_func_params(func));
-    }
-    cfg_normalise(program, func);
-    return func;
-}
-
-static IrFunc *door_of(Unfolder *u, const Carried *carried) {
-    IrFunc *door = map_get(&u->doors, carried);
-    if (door) return door;
-    u->has_failed |= !carried->door;
-    IrValue *closure = carried->door ? carried->door : ir_int(u->s.program, 0);
-    door = caller_of(u->s.program, carried->func, *ir_func_params(carried->func), closure, true);
-    door->inlining = INLINE_ALWAYS;
-    map_put(&u->s.scratch, &u->doors, carried, door);
-    return door;
-}
-
 // The library is general, so most of what could be known of its arguments is no use to it.
 static bool gains(Unfolder *u, const Carried *carried, Site *site, IrValues facts) {
     if (carried->reads_user_data) return true;
@@ -201,11 +161,12 @@ Applied unfold_call(Frame *frame, Applied applied) {
     Site *site = prefers_door ? NULL : site_of_func(u, applied.func);
     IrValues facts = site ? facts_for(u, site, args) : (IrValues){0};
     if (!site || (carried->door && !gains(u, carried, site, facts)))
-        return (Applied){door_of(u, carried), args};
+        return (Applied){stub_for_door(u, carried), args};
     return unfold_site(u, site, args, facts);
 }
 
-// New closures would be of new code, so a partial application is left to the runtime.
+// A partial application that gets here is left to the runtime, as it would make a closure of new
+// code.
 IrValues unfold_callee(Frame *frame, IrValues args) {
     Unfolder *u = frame->s->unfolder;
     IrValues seen = live_unwrap(u->image, args);
@@ -245,13 +206,33 @@ static Applied unfold_loop(Frame *frame, const Site *outer, const IrBlock *heade
     return unfold_site(u, site, args, facts);
 }
 
+// The result of a call that need not be made, or NULL.
+static IrValue *foresee_call(Frame *frame, const IrCall *call, IrValues args) {
+    Unfolder *u = frame->s->unfolder;
+    if (call->kind == CALL_EXTERNAL) return live_compare(u->image, call->external, args);
+    IrTypes results =
+        call->next ? ir_types_of(u->s.program, call->next->params) : frame->out.results;
+    if (call->kind != CALL_CLOSURE || !ir_types_agree(results, IR_ONE_TYPE(IR_ANY))) return NULL;
+    const IrForm *partial = stub_partial_form(u, args);
+    return partial ? ir_alloc(frame->b, partial, PLACE_HEAP, args) : NULL;
+}
+
 bool unfold_exit(Frame *frame, const IrExit *exit, IrValues args) {
     Unfolder *u = frame->s->unfolder;
     // No case of a switch is a pointer, so any even word will do for one.
     if (exit->kind == EXIT_SWITCH && live_address(u->image, args.items[0]))
         args.items[0] = ir_bits(u->s.program, IR_VALUE, INT64_MIN);
-    const Unfolding *active = frame->parent ? NULL : active_unfolding(u);
+    IrValue *result = exit->kind == EXIT_CALL ? foresee_call(frame, &exit->call, args) : NULL;
+    if (result) {
+        const IrBlock *next = exit->call.next;
+        frame_return(frame, next ? &frame->targets[next->id] : frame->out.on_return,
+                     IR_LIST(result));
+        return true;
+    }
+    Unfolding *active = frame->parent ? NULL : active_unfolding(u);
     if (!active || !frame->b->block) return false;
+    FOR_EACH (arg, exit->args)
+        if (arg->kind == IR_BITS) map_put(&u->s.scratch, &active->computed, arg, arg);
     u->budget -=
         exit->kind == EXIT_CALL || (exit->kind == EXIT_SWITCH && !ir_is_constant(args.items[0]));
     if (exit->kind != EXIT_JUMP || !cfg_is_loop_header(exit->target)) return false;
@@ -280,8 +261,14 @@ static const char *unfold_from(Unfolder *u, IrValue *closure) {
     if (!site_of_func(u, form->func)) return "the closure names a value that is not yet defined";
     IrValues params = *ir_func_params(form->func);
     params = ir_values_slice(params, form->fields.count + applied.count - 1, params.count);
-    IrFunc *root = caller_of(program, form->func, params, closure, false);
-    simplifier_finish(&u->s, root);
+    IrFunc *root;
+    do {
+        u->s.copies = (Map){0};
+        u->budget = BUDGET;
+        u->starts_again = u->has_failed = false;
+        u->attempt++;
+        simplifier_finish(&u->s, root = stub_applying(program, form->func, params, closure));
+    } while (u->starts_again);
     if (u->has_failed) return "the closure calls a function that cannot be reached from new code";
     unfold_close_over_program(u);
     make_main(program, root);
@@ -293,7 +280,7 @@ static const char *unfold_from(Unfolder *u, IrValue *closure) {
 }
 
 const char *unfold_closure(Image *image, uintptr_t closure) {
-    Unfolder u = {{image->program, &image->options, .unfolder = &u}, image, .budget = BUDGET};
+    Unfolder u = {{image->program, &image->options, .unfolder = &u}, .image = image};
     const char *problem = unfold_from(&u, live_constant(image, IR_VALUE, closure));
     arena_free(&u.s.scratch);
     return problem;

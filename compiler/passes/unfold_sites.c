@@ -71,7 +71,7 @@ static void find_decisions(Arena *arena, Site *site) {
             bool is_pure = ir_op_effect(instr->op) == IR_PURE || instr->reads_string;
             ParamSet needs = is_pure ? needs_of(&a, instr->args) : never_known;
             a.needs[instr->result->id] = needs;
-            if (instr->reads_string) add_decision(&a, needs, true);
+            if (instr->op == OP_LOAD && instr->reads_string) add_decision(&a, needs, true);
         }
         note_exit(&a, block);
         follow_edges(&a, block, !block->id && site->header ? site->header->id : block->id);
@@ -117,8 +117,15 @@ static IrValues free_variables(Arena *arena, const IrFunc *whole, const IrBlock 
     return free;
 }
 
-// A function must release only the regions that it opened. The library's recursion must stay
-// direct, or tail-modulo-cons would not find it.
+static bool builds_on_own_result(const IrFunc *func, const IrBlock *block) {
+    if (!ir_calls(block, CALL_DIRECT) || block->exit.call.func != func) return false;
+    const IrBlock *next = block->exit.call.next;
+    return next && next->instrs.count && VEC_LAST(next->instrs)->op == OP_ALLOC &&
+           next->exit.kind == EXIT_RETURN;
+}
+
+// A function must release only the regions that it opened. The library relies on tail-modulo-cons,
+// which finds only direct recursion.
 static bool must_stay(const Site *site) {
     FOR_EACH (var, site->free)
         if (ir_defined_by(var, OP_REGION_MARK)) return true;
@@ -127,9 +134,7 @@ static bool must_stay(const Site *site) {
             if (instr->op == OP_REGION_RELEASE &&
                 !ir_defined_by(instr->args.items[0], OP_REGION_MARK))
                 return true;
-        if (site->whole->in_library && ir_calls(block, CALL_DIRECT) &&
-            block->exit.call.func == site->whole)
-            return true;
+        if (site->whole->in_library && builds_on_own_result(site->whole, block)) return true;
     }
     return false;
 }

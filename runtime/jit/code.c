@@ -15,6 +15,8 @@ enum { CODE_WEIGHT = 16 };
 
 #define LOW_PAGE_COUNT (GIGABYTES(2) / OS_PAGE_BYTES)
 
+extern const uintptr_t oxrt_traces_raises;
+
 // libgcc's, which has no header for them.
 void __register_frame(void *section);
 void __deregister_frame(void *section);
@@ -84,7 +86,7 @@ value oxrt_code_adopt(Code code, value pool, uintptr_t unwind_info) {
     static const struct custom_operations operations = {"_jit_code", .finalize = finalise};
     value handle = caml_alloc_custom_mem(&operations, sizeof code, code.bytes * CODE_WEIGHT);
     // libgcc searches what is registered one by one, so only backtraces are worth it.
-    if (unwind_info && oxrt_records_backtraces)
+    if (unwind_info && (oxrt_traces_raises || oxrt_records_backtraces))
         __register_frame(code.unwind_info = (void *)unwind_info);
     memcpy(Data_custom_val(handle), &code, sizeof code);
     show_to_collector(&code, pool);

@@ -48,6 +48,10 @@ static uintptr_t unwrap(uintptr_t closure, uintptr_t *arguments, size_t *count) 
     return Field(Field(closure, OXRT_CLOSURE_CAPTURES), POOL_ORIGINAL);
 }
 
+static uintptr_t partial_code(size_t held, size_t arity) {
+    return (uintptr_t)oxrt_quick_partial_code(held, arity);
+}
+
 static uintptr_t allocate(uint64_t header, const uintptr_t *words) {
     if (!Wosize_hd(header)) return Atom(Tag_hd(header));
     value block = oxrt_old_allocate(header);
@@ -58,13 +62,25 @@ static uintptr_t allocate(uint64_t header, const uintptr_t *words) {
     return block;
 }
 
-static OxrtProcess process = {
-    .is_block = is_block, .may_move = may_move, .unwrap = unwrap, .allocate = allocate};
+static OxrtProcess process = {.is_block = is_block,
+                              .may_move = may_move,
+                              .unwrap = unwrap,
+                              .partial_code = partial_code,
+                              .allocate = allocate};
+
+// Held while LLVM runs. It is recursive because LLVM may itself call exit.
+static pthread_mutex_t llvm_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+// LLVM's destructors must not run under a thread that is still using it.
+static void stop_llvm(void) {
+    pthread_mutex_lock(&llvm_lock);
+}
 
 // The program calls this before anything else.
 value oxrt_jit_register(value image) {
     process.image = (const uintptr_t *)image;
     process.verifies = oxrt_settings.stress;
+    atexit(stop_llvm);
     return Val_unit;
 }
 
@@ -100,11 +116,10 @@ static void append_assembly(const Request *request) {
 }
 
 static void make_code(Request *request) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&llvm_lock);
     if (!request->job.problem) oxopt_jit_compile(&request->job, &request->code.memory);
     if (request->assembly_path) append_assembly(request);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&llvm_lock);
     oxopt_jit_finish(&request->job);
 }
 

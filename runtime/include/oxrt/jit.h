@@ -18,6 +18,9 @@ typedef struct {
     // If the runtime made this closure around another, returns that one, and gives the arguments
     // that it holds for it: fewer than OXRT_MAX_ARGUMENTS. Otherwise returns 0.
     uintptr_t (*unwrap)(uintptr_t closure, uintptr_t *arguments, size_t *count);
+    // The code of a partial application that captures just its function, of this arity, and then
+    // this many values. 0 if there is none.
+    uintptr_t (*partial_code)(size_t held, size_t arity);
 
     // A block with these words that will never move, or 0 if memory has run out.
     uintptr_t (*allocate)(uint64_t header, const uintptr_t *words);
