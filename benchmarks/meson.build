@@ -1,6 +1,8 @@
 bundled = lab_data / 'benchmarks'
 install_data('limit.h', install_dir: bundled)
-install_subdir('speed', install_dir: bundled)
+foreach folder : ['speed', 'jit', 'jit-matcher']
+  install_subdir(folder, install_dir: bundled)
+endforeach
 foreach workload : ['pi', 'pi-inlined', 'forkjoin', 'trees']
   install_subdir(workload, install_dir: bundled)
   # A sweep builds its own copy. This one holds the C version to the project's warnings.
