@@ -14,6 +14,7 @@ test('generator', python, protocol: 'tap', suite: 'generator', timeout: 0, is_pa
   args: [files('generator/differential.py'),
          '--compiler', meson.project_build_root() / 'compiler/driver/oxopt'])
 
+subdir('checker')
 subdir('lab')
 subdir('runtime')
 subdir('signatures')

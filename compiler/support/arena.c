@@ -1,5 +1,13 @@
 #include "support/arena.h"
+#include <sanitizer/asan_interface.h>
 #include <sys/mman.h>
+
+// AddressSanitizer sees an overflow only if something lies between two allocations.
+#if __has_feature(address_sanitizer) || defined(__SANITIZE_ADDRESS__)
+enum { RED_ZONE = 16 };
+#else
+enum { RED_ZONE = 0 };
+#endif
 
 enum {
     ALIGNMENT = 8,
@@ -69,9 +77,11 @@ static void add_chunk(Arena *arena, size_t needed) {
 
 void *arena_alloc(Arena *arena, size_t size) {
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (!arena->next || size > (size_t)(arena->end - arena->next)) add_chunk(arena, size);
-    void *memory = arena->next;
-    arena->next += size;
+    size_t spaced = size + RED_ZONE;
+    if (!arena->next || spaced > (size_t)(arena->end - arena->next)) add_chunk(arena, spaced);
+    char *memory = arena->next;
+    arena->next += spaced;
+    ASAN_POISON_MEMORY_REGION(memory + size, RED_ZONE);
     return memory;
 }
 
@@ -91,6 +101,7 @@ void arena_free(Arena *arena) {
     while (arena->chunk) {
         ArenaChunk *chunk = arena->chunk;
         arena->chunk = chunk->previous;
+        ASAN_UNPOISON_MEMORY_REGION(chunk, chunk->size);
         if (is_pooled(arena, chunk->size))
             return_to_pool(arena->pool, chunk);
         else if (is_huge(arena, chunk->size))
