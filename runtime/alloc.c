@@ -59,8 +59,10 @@ value caml_alloc_float_array(mlsize_t length) {
 
 value caml_alloc_string(mlsize_t length) {
     mlsize_t words = length / WORD_BYTES + 1;
-    value string = caml_alloc_shr(words, String_tag);
-    Field(string, words - 1) = (value)((Bsize_wsize(words) - 1 - length) << (WORD_BITS - 8));
+    value string = LIKELY(words <= Max_young_wosize)
+                       ? allocate_young(Make_header(words, String_tag))
+                       : caml_alloc_shr(words, String_tag);
+    string_pad(string, length);
     return string;
 }
 

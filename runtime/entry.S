@@ -439,7 +439,8 @@ FUNCTION oxrt_start_code
     mov %r13, %r12
     mov %r14, %r13
     FIND_CODE 1
-    SAVE $.Lraised, %rbp, ABI(ABI_REGION_NEXT), %rbp // As oxrt_try, with one return fewer.
+    lea .Lraised(%rip), %r10
+    SAVE %r10, %rbp, ABI(ABI_REGION_NEXT), %rbp // As oxrt_try, with one return fewer.
     mov %rsp, ABI(ABI_HANDLER)
     call *%rax
     mov $ENDING_RETURNED, %r13d
@@ -509,7 +510,7 @@ RESUMING_CODE oxrt_resume_raising_code, %r12, jmp oxrt_reraise
 .set unique_integer, 0
 .macro EXCEPTION name
     .set unique_integer, unique_integer - 1
-    .section .rodata.oxrt_exception_\name, "a", @progbits
+    .section .data.rel.ro.oxrt_exception_\name, "aw", @progbits
     .p2align 3
     .quad (3f - 1f) / 8 << 10 | 252
 1:  .ascii "\name"

@@ -186,6 +186,7 @@ static const Builtin builtins[] = {
 
     {"%is_null", 1, .expand = expand_is_null},
     {"%obj_is_int", 1, expand_inspect, .op = OP_IS_INT},
+    {"%obj_tag", 1, expand_inspect, .op = OP_CURRENT_TAG},
     {"%obj_size", 1, expand_inspect, .op = OP_SIZE},
     {"%obj_field", 2, .expand = expand_obj_field},
     {"%obj_set_field", 3, .expand = expand_obj_set_field},

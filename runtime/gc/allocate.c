@@ -21,18 +21,23 @@ uintptr_t oxrt_allocate_young_slow(size_t bytes) {
     return take_from_span(bytes);
 }
 
-value oxrt_allocate_old(header_t header) {
-    size_t bytes = block_bytes(header);
-    if (bytes > oxrt_heap.old.size) caml_raise_out_of_memory();
-    oxrt_collect_before_taking(bytes, 0);
-    value block = oxrt_old_allocate(header);
-    if (!block) {
+value oxrt_allocate_old_in_bulk(header_t header) {
+    Thread *self = oxrt_self;
+    if (UNLIKELY(!self->old_allocator)) self->old_allocator = oxrt_old_new_allocator();
+    value block = oxrt_old_allocate(self->old_allocator, header);
+    if (UNLIKELY(!block)) {
         oxrt_collect(COLLECT_MAJOR);
-        block = oxrt_old_allocate(header);
+        block = oxrt_old_allocate(self->old_allocator, header);
     }
     if (!block) caml_raise_out_of_memory();
-    oxrt_self->old_bytes += bytes;
+    self->old_bytes += block_bytes(header);
     return block;
+}
+
+value oxrt_allocate_old(header_t header) {
+    if (block_bytes(header) > oxrt_heap.old.size) caml_raise_out_of_memory();
+    oxrt_collect_before_taking(block_bytes(header), 0);
+    return oxrt_allocate_old_in_bulk(header);
 }
 
 uintptr_t oxrt_heap_exhausted(size_t bytes) {

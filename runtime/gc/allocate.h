@@ -9,9 +9,18 @@ uintptr_t oxrt_allocate_young_slow(size_t bytes);
 // An uninitialised block that never moves. Raises Out_of_memory if there is no room.
 value oxrt_allocate_old(header_t header);
 
+// The same, for one of many whose total the caller has given to oxrt_collect_before_taking.
+value oxrt_allocate_old_in_bulk(header_t header);
+
 // What oxrt_heap_slow and oxrt_region_slow call once they have saved the registers.
 uintptr_t oxrt_heap_exhausted(size_t bytes);
 uintptr_t oxrt_region_exhausted(size_t bytes);
+
+// Fills in the last word of a new string.
+static inline void string_pad(value string, size_t length) {
+    uint64_t spare_bytes = WORD_BYTES - 1 - length % WORD_BYTES;
+    Field(string, length / WORD_BYTES) = (value)(spare_bytes << (WORD_BITS - 8));
+}
 
 // An uninitialised block of 1 to Max_young_wosize words.
 static inline value allocate_young(header_t header) {

@@ -58,10 +58,8 @@ void oxrt_remember_slow(value *slot) {
     oxrt_remember_slot(&oxrt_self->remembered, slot, is_multithreaded());
 }
 
-// The release publishes the stored block's fields to a thread that loads it from the slot.
 void caml_modify(volatile value *slot, value stored) {
-    __atomic_store_n(slot, stored, __ATOMIC_RELEASE);
-    if (is_young(stored)) oxrt_remember_slow((value *)slot);
+    store_value(slot, stored);
 }
 
 void caml_initialize(volatile value *slot, value stored) {
@@ -73,6 +71,10 @@ static void remember_old_values(const value *slots, size_t count) {
     size_t index = space_word_index(oxrt_heap.old, (uintptr_t)slots), end = index + count;
     while (index < end) {
         size_t card = index / WORD_BITS, card_end = smaller(end, (card + 1) * WORD_BITS);
+        if (card_end - index == WORD_BITS && are_all_integers(slots, WORD_BITS)) {
+            index += WORD_BITS, slots += WORD_BITS;
+            continue;
+        }
         uint64_t young_slots = 0;
         for (; index < card_end; index++, slots++)
             if (space_holds(young, *slots)) young_slots |= bitmap_mask(index);

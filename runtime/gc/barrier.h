@@ -24,6 +24,13 @@ void oxrt_remembered_forget_freed(const RememberedSet *set);
 // The part of oxrt_remember that is not in assembly.
 void oxrt_remember_slow(value *slot);
 
+// The release publishes the stored block's fields to a thread that loads it from the slot.
+static inline void store_value(volatile value *slot, value stored) {
+    __atomic_store_n(slot, stored, __ATOMIC_RELEASE);
+    if (!space_contains(oxrt_heap.young, (uintptr_t)slot) && is_young(stored))
+        oxrt_remember_slow((value *)slot);
+}
+
 static inline value *card_slots(size_t card) {
     return (value *)oxrt_heap.old.start + card * WORD_BITS;
 }

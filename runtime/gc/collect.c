@@ -8,16 +8,16 @@
 #include "gc/verify.h"
 #include "sched/world.h"
 
-// Fresh memory is costly to touch and does not fit in cache, so both spaces start small, and grow
-// only after the work that growth would save has cost more than that.
+// Fresh memory is costly to touch and does not fit in cache, so the nursery starts small. It grows
+// only after the work that growth would save has cost more than that, and beyond FREE_NURSERY_BYTES
+// only by as much as has been alive at once.
 #define MIN_NURSERY_BYTES MEGABYTES(4)
+#define FREE_NURSERY_BYTES MEGABYTES(8)
 #define MAX_NURSERY_BYTES MEGABYTES(32)
 enum { GROW_ABOVE_ONE_IN = 32, SHRINK_BELOW_ONE_IN = 256, PROMOTED_PER_DOUBLING = 4 };
 
-// However little is alive, the old space may grow by this share of all that it has ever taken.
-#define MIN_BASE_ALLOWANCE MEGABYTES(4)
-#define MAX_BASE_ALLOWANCE MEGABYTES(32)
-enum { TURNOVER_PER_ALLOWANCE = 16 };
+// However little is alive, the old space may grow by this much.
+#define MIN_ALLOWANCE MEGABYTES(6)
 
 // Stress mode spaces its collections and checks in proportion to the heap's size.
 #define STRESS_NURSERY_BYTES KILOBYTES(16)
@@ -29,7 +29,7 @@ CollectorTotals oxrt_collector_totals;
 static struct {
     size_t chosen_nursery_bytes;
     size_t surviving_bytes;         // Promoted at a high rate since the nursery last grew.
-    size_t turnover_bytes;          // Made old before the last major collection.
+    size_t peak_live_bytes;         // The most that one collection has found alive.
     size_t root_bytes, fiber_bytes; // What the last minor and major collections had to scan.
     atomic_size_t outside_bytes;    // Taken since the last major collection.
     size_t unchecked_bytes;         // Allocated since the verifier last ran.
@@ -39,9 +39,7 @@ static struct {
 size_t oxrt_major_allowance(void) {
     size_t traced_bytes = oxrt_old_usage().live_bytes + policy.fiber_bytes;
     if (oxrt_settings.stress) return STRESS_MAJOR_ALLOWANCE + traced_bytes / 2;
-    size_t base = smaller(MIN_BASE_ALLOWANCE + policy.turnover_bytes / TURNOVER_PER_ALLOWANCE,
-                          MAX_BASE_ALLOWANCE);
-    return larger(base, traced_bytes / 100 * oxrt_settings.space_overhead);
+    return larger(MIN_ALLOWANCE, traced_bytes / 100 * oxrt_settings.space_overhead);
 }
 
 static bool major_is_due(size_t wanted_bytes) {
@@ -56,12 +54,14 @@ static size_t old_bytes_in_use(void) {
 
 static void adapt_nursery(size_t allocated_bytes, size_t promoted_bytes) {
     size_t *chosen = &policy.chosen_nursery_bytes;
+    policy.peak_live_bytes = larger(policy.peak_live_bytes, promoted_bytes);
     if (allocated_bytes < *chosen) return; // A collection that came early tells little.
     if (promoted_bytes > allocated_bytes / GROW_ABOVE_ONE_IN) {
         policy.surviving_bytes += promoted_bytes;
         if (policy.surviving_bytes < *chosen * PROMOTED_PER_DOUBLING) return;
         policy.surviving_bytes = 0;
-        *chosen = smaller(*chosen * 2, MAX_NURSERY_BYTES);
+        *chosen = smaller(smaller(*chosen * 2, MAX_NURSERY_BYTES),
+                          FREE_NURSERY_BYTES + policy.peak_live_bytes);
     } else if (promoted_bytes < allocated_bytes / SHRINK_BELOW_ONE_IN) {
         *chosen = larger(*chosen / 2, MIN_NURSERY_BYTES);
     }
@@ -109,9 +109,9 @@ static size_t collect_minor(void) {
 }
 
 static void collect_major(bool shrink) {
-    policy.turnover_bytes += oxrt_old_usage().claimed_bytes + policy.outside_bytes;
     policy.fiber_bytes = oxrt_major_collect();
     policy.outside_bytes = 0;
+    policy.peak_live_bytes = larger(policy.peak_live_bytes, oxrt_old_usage().live_bytes);
     oxrt_pages_gather_free(shrink ? 0 : 2 * oxrt_major_allowance() + MAX_NURSERY_BYTES);
     oxrt_collector_totals.major_collections++;
     if (oxrt_finalise_has_due()) {

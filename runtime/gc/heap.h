@@ -95,6 +95,14 @@ static inline uintptr_t block_end(value block) {
     return (uintptr_t)block + Bosize_val(block);
 }
 
+// Lets a scan pass quickly over arrays of integers. With a constant count, the loop is vectorised.
+ALWAYS_INLINE bool are_all_integers(const value *slots, size_t count) {
+    if (!Is_long(slots[0])) return false;
+    value common = 1;
+    for (size_t i = 0; i < count; i++) common &= slots[i];
+    return common;
+}
+
 // How many of a block's first words are values.
 static inline size_t scanned_words(header_t header) {
     return Tag_hd(header) < No_scan_tag ? Scannable_wosize_hd(header) : 0;

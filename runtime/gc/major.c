@@ -43,6 +43,7 @@ ALWAYS_INLINE void scan_item(Tracer *tracer, Marker *marker, uintptr_t item, boo
     if (UNLIKELY(end - start > MAX_SLOTS_PER_ITEM)) {
         end = start + MAX_SLOTS_PER_ITEM;
         *marker->top++ = (uintptr_t)end + 1;
+        if (are_all_integers(start, MAX_SLOTS_PER_ITEM)) return;
     }
     while (end != start) mark(marker, *--end, shared);
 }

@@ -11,6 +11,7 @@
 enum {
     MAX_QUEUED_ROOTS = 1 << 14,
     ROOT_PREFETCH_DISTANCE = 8,
+    MAX_LINK_WORDS = 2,
     FIBER_COST_BYTES = 256, // Each fiber's stack is on another page.
 };
 
@@ -36,22 +37,25 @@ typedef struct {
 } Promoter;
 
 // The first field ends up on top of the stack, so that a list's elements are done before its tail
-// and the stack stays shallow.
+// and the stack stays shallow. Which fields are young is easy to guess in a list and hard in a
+// tree, so only the smallest blocks branch on it.
 ALWAYS_INLINE void copy_fields(Promoter *promoter, value copy, value block, size_t words,
                                size_t scanned) {
-#pragma GCC unroll 4
+#pragma GCC unroll 5
     for (size_t index = words; index-- > 0;) {
         value field = Field(copy, index) = Field(block, index);
-        if (space_holds(promoter->young, field) && index < scanned) {
-            __builtin_prefetch(&Hd_val(field));
-            *promoter->top++ = &Field(copy, index);
-        }
+        bool follows = space_holds(promoter->young, field) & (index < scanned);
+        if (words <= MAX_LINK_WORDS && !follows) continue;
+        __builtin_prefetch(&Hd_val(follows ? field : block));
+        *promoter->top = &Field(copy, index);
+        promoter->top += follows;
     }
 }
 
 // Relaxed order is enough: a thread that loses the race uses only the copy's address.
 ALWAYS_INLINE bool try_forward(value block, header_t header, value copy, bool shared) {
-    header_t forwarded = (header_t)copy << OXRT_HEADER_SIZE_SHIFT | HEADER_FORWARDED;
+    header_t forwarded =
+        (header_t)copy << OXRT_HEADER_SIZE_SHIFT | HEADER_FORWARDED | Tag_hd(header);
     if (shared)
         return __atomic_compare_exchange_n(&Hd_val(block), &header, forwarded, false,
                                            __ATOMIC_RELAXED, __ATOMIC_RELAXED);
@@ -76,6 +80,18 @@ ALWAYS_INLINE void copy_block(Promoter *promoter, value *slot, value block, head
     copy_fields(promoter, copy, block, words, scanned_words(header));
 }
 
+// A forced lazy value gives way to its result, if that is plainly no suspension and no number.
+// Every slot gets the same answer, as a forwarded header keeps its tag.
+ALWAYS_INLINE bool skip_forward(Promoter *promoter, value *slot, value block) {
+    value result = Forward_val(block);
+    bool is_young = space_holds(promoter->young, result);
+    if (!is_young && !is_old(result)) return false;
+    if (Tag_hd(__atomic_load_n(&Hd_val(result), __ATOMIC_RELAXED)) >= Forcing_tag) return false;
+    *slot = result;
+    if (is_young) *promoter->top++ = slot;
+    return true;
+}
+
 // The common sizes are constants in code of their own. The processor then guesses the size, and
 // goes on to the next block without waiting for this header.
 ALWAYS_INLINE void promote(Promoter *promoter, value *slot) {
@@ -88,10 +104,14 @@ ALWAYS_INLINE void promote(Promoter *promoter, value *slot) {
         oxrt_remember_slot(&promoter->tracer->remembered, slot, promoter->shared);
     } else {
         switch (Wosize_hd(header)) {
-        case 1: copy_block(promoter, slot, block, header, 1); break;
+        case 1:
+            if (Tag_hd(header) != Forward_tag || !skip_forward(promoter, slot, block))
+                copy_block(promoter, slot, block, header, 1);
+            break;
         case 2: copy_block(promoter, slot, block, header, 2); break;
         case 3: copy_block(promoter, slot, block, header, 3); break;
         case 4: copy_block(promoter, slot, block, header, 4); break;
+        case 5: copy_block(promoter, slot, block, header, 5); break;
         default: copy_block(promoter, slot, block, header, Wosize_hd(header));
         }
     }
@@ -118,7 +138,7 @@ static void promote_step(Tracer *tracer, bool shared) {
         promote_some(tracer, false);
 }
 
-static void add_slot(value *slot) {
+ALWAYS_INLINE void add_slot(value *slot) {
     if (!is_young(*slot)) return;
     words_push(&minor.leader->work, (uintptr_t)slot);
     if (minor.leader->work.count >= MAX_QUEUED_ROOTS) oxrt_team_trace(promote_step);

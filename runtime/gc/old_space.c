@@ -8,27 +8,28 @@
 // A page with less room than this is not worth an allocator's search.
 enum { MIN_REUSED_BYTES = PAGE_BYTES / 16, PAGE_BITMAP_WORDS = PAGE_WORDS / WORD_BITS };
 
+// An array's elements start on a cache line, which suits vector loops. Large ones start on
+// different lines, because a load waits for an earlier store whose address ends in the same twelve
+// bits.
+enum { ALIGNING_OFFSET = CACHE_LINE_BYTES - WORD_BYTES, STAGGER_LINES = 64, STAGGER_STEP = 23 };
+
 uint64_t *oxrt_old_marks;
 
 static struct {
     uint64_t *live; // The marks of the last major collection.
     size_t live_bytes;
 
-    pthread_mutex_t lock; // For the pages and the next three fields.
+    pthread_mutex_t lock; // For the pages and the next four fields.
     Words reusable[SIZE_CLASS_COUNT];
     Words allocators;
     size_t claimed_bytes;
-
-    pthread_mutex_t direct_lock;
-    OldAllocator *direct; // For blocks that are old from the start.
-} old = {.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
-         .direct_lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+    size_t large_count;
+} old = {.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
 
 void oxrt_old_init(void) {
     oxrt_pages_init();
     oxrt_old_marks = oxrt_heap_new_bitmap(oxrt_heap.old);
     old.live = oxrt_heap_new_bitmap(oxrt_heap.old);
-    old.direct = oxrt_old_new_allocator();
 }
 
 OldAllocator *oxrt_old_new_allocator(void) {
@@ -69,6 +70,7 @@ static Page *claim_page(size_t size_class) {
     if (page && page->kind == PAGE_FREE) {
         page->kind = PAGE_SLOTS;
         page->slot_bytes = size_class_bytes(size_class);
+        page->offset = PAGE_BYTES % page->slot_bytes >= ALIGNING_OFFSET ? ALIGNING_OFFSET : 0;
         page->free_bytes = PAGE_BYTES;
     }
     if (page) old.claimed_bytes += page->free_bytes;
@@ -97,23 +99,23 @@ bool oxrt_old_refill(OldAllocator *allocator, size_t size_class) {
     return true;
 }
 
-static uintptr_t allocate_slot(size_t size_class) {
-    pthread_mutex_lock(&old.direct_lock);
-    SlotRun *run = &old.direct->runs[size_class];
-    uintptr_t address = 0;
-    if (run->next != run->limit || oxrt_old_refill(old.direct, size_class)) {
-        address = run->next;
-        run->next += size_class_bytes(size_class);
-    }
-    pthread_mutex_unlock(&old.direct_lock);
+static uintptr_t allocate_slot(OldAllocator *allocator, size_t size_class) {
+    SlotRun *run = &allocator->runs[size_class];
+    if (run->next == run->limit && !oxrt_old_refill(allocator, size_class)) return 0;
+    uintptr_t address = run->next;
+    run->next += size_class_bytes(size_class);
     return address;
 }
 
-static uintptr_t allocate_pages(size_t length) {
+static uintptr_t allocate_pages(size_t bytes) {
     pthread_mutex_lock(&old.lock);
+    size_t line = old.large_count++ * STAGGER_STEP % STAGGER_LINES;
+    size_t offset = line * CACHE_LINE_BYTES + ALIGNING_OFFSET;
+    size_t length = round_up(offset + bytes, PAGE_BYTES) / PAGE_BYTES;
     Page *first = oxrt_pages_take(length);
     if (first) {
         first->kind = PAGE_LARGE;
+        first->offset = offset;
         first->length = length;
         for (size_t i = 1; i < length; i++) {
             first[i].kind = PAGE_TAIL;
@@ -125,11 +127,11 @@ static uintptr_t allocate_pages(size_t length) {
     return first ? page_start(first) : 0;
 }
 
-value oxrt_old_allocate(header_t header) {
+value oxrt_old_allocate(OldAllocator *allocator, header_t header) {
     size_t bytes = block_bytes(header);
     uintptr_t address = bytes <= MAX_SLOT_BYTES
-                            ? allocate_slot(size_class_of(Wosize_hd(header)))
-                            : allocate_pages(round_up(bytes, PAGE_BYTES) / PAGE_BYTES);
+                            ? allocate_slot(allocator, size_class_of(Wosize_hd(header)))
+                            : allocate_pages(bytes);
     if (!address) return 0;
     *(header_t *)address = header;
     return block_at(address);
@@ -158,6 +160,7 @@ value oxrt_old_find(uintptr_t address) {
     case PAGE_TAIL: return block_at(page_start(page - page->distance));
     case PAGE_SLOTS: break;
     }
+    if (address < page_start(page)) return 0;
     uintptr_t slot = address - (uint32_t)(address - page_start(page)) % page->slot_bytes;
     return slot_holds_block(page, slot) ? block_at(slot) : 0;
 }

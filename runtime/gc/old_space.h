@@ -15,7 +15,7 @@ typedef struct {
 } SlotRun;
 
 // One thread at a time uses an allocator.
-typedef struct {
+typedef struct OldAllocator {
     SlotRun runs[SIZE_CLASS_COUNT];
     Page *pages[SIZE_CLASS_COUNT];
 } OldAllocator;
@@ -36,8 +36,8 @@ OldUsage oxrt_old_usage(void);
 // Finds the allocator's next run of a class, and says whether there was memory for one.
 bool oxrt_old_refill(OldAllocator *allocator, size_t size_class);
 
-// An uninitialised block for a running thread, or 0 if memory has run out.
-value oxrt_old_allocate(header_t header);
+// An uninitialised block, or 0 if memory has run out.
+value oxrt_old_allocate(OldAllocator *allocator, header_t header);
 
 // The rest are for a stopped world.
 

@@ -49,7 +49,8 @@ static void discard(size_t start, size_t end) {
         resident |= page->resident;
         page->resident = false;
     }
-    if (resident) oxrt_os_discard(page_start(&oxrt_pages.table[start]), (end - start) * PAGE_BYTES);
+    if (resident)
+        oxrt_os_discard(page_address(&oxrt_pages.table[start]), (end - start) * PAGE_BYTES);
 }
 
 void oxrt_pages_gather_free(size_t spare_bytes) {

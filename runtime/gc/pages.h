@@ -15,7 +15,8 @@ typedef enum {
 
 typedef struct {
     PageKind kind;
-    bool resident; // Whether it has been used since it was last given back.
+    bool resident;   // Whether it has been used since it was last given back.
+    uint16_t offset; // Of its first block.
     union {
         struct {
             uint16_t slot_bytes;
@@ -42,8 +43,13 @@ Page *oxrt_pages_take(size_t length);
 // Finds the free pages anew after a sweep, and gives the system all but `spare_bytes` of them.
 void oxrt_pages_gather_free(size_t spare_bytes);
 
-static inline uintptr_t page_start(const Page *page) {
+static inline uintptr_t page_address(const Page *page) {
     return oxrt_heap.old.start + (size_t)(page - oxrt_pages.table) * PAGE_BYTES;
+}
+
+// Where its first block is.
+static inline uintptr_t page_start(const Page *page) {
+    return page_address(page) + page->offset;
 }
 
 static inline Page *page_containing(uintptr_t address) {
@@ -52,5 +58,5 @@ static inline Page *page_containing(uintptr_t address) {
 
 // Where the last whole slot ends.
 static inline uintptr_t page_slots_end(const Page *page) {
-    return page_start(page) + PAGE_BYTES - PAGE_BYTES % page->slot_bytes;
+    return page_address(page) + PAGE_BYTES - (PAGE_BYTES - page->offset) % page->slot_bytes;
 }

@@ -5,14 +5,16 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "gc/allocate.h"
+
 static bool is_float(value v) {
     return Is_block(v) && !Is_null(v) && Tag_val(v) == Double_tag;
 }
 
 // The caller fills it before anything else is allocated.
-static value allocate(mlsize_t length, tag_t tag, const char *caller) {
+static inline value allocate(mlsize_t length, tag_t tag, const char *caller) {
     if (length == 0) return Atom(0);
-    if (length <= Max_young_wosize) return caml_alloc_small(length, tag);
+    if (length <= Max_young_wosize) return allocate_young(Make_header(length, tag));
     if (length > Max_wosize) caml_invalid_argument(caller);
     return caml_alloc_shr(length, tag);
 }
@@ -29,7 +31,8 @@ static void copy_elements(value target, mlsize_t index, const value *source, mls
 }
 
 // The same into an array that was just allocated. A small one is young, and needs no barrier.
-static void initialise_elements(value target, mlsize_t index, const value *source, mlsize_t count) {
+static inline void initialise_elements(value target, mlsize_t index, const value *source,
+                                       mlsize_t count) {
     if (Wosize_val(target) <= Max_young_wosize)
         memcpy(&Field(target, index), source, Bsize_wsize(count));
     else

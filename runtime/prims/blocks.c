@@ -65,35 +65,27 @@ value caml_obj_add_offset(value block, value offset) {
 // A suspension's tag goes from Lazy to Forcing, and then to Forward, or back to Lazy with a
 // computation that raises. Any other value stands for itself, already forced.
 
-enum { UNFORCED, BEING_FORCED, FORCED };
-
 value oxrt_lazy_is_forced(value suspension) {
     int tag = tag_of(suspension);
     return Val_bool(tag != Lazy_tag && tag != Forcing_tag);
 }
 
+// Gives the computation to one caller, and unit to any other. The suspension lets go of it, so that
+// what it captured can die while it runs.
 value oxrt_lazy_claim(value suspension) {
-    if (Bool_val(oxrt_lazy_is_forced(suspension))) return Val_long(FORCED);
-    unsigned char seen = Lazy_tag;
-    if (__atomic_compare_exchange_n(&Tag_val(suspension), &seen, Forcing_tag, false,
-                                    __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE))
-        return Val_long(UNFORCED);
-    return Val_long(seen == Forcing_tag ? BEING_FORCED : FORCED);
-}
-
-// The suspension lets go of its computation, so that what that captured can die while it runs.
-value oxrt_lazy_take(value suspension) {
+    unsigned char *tag = &Tag_val(suspension), seen = Lazy_tag;
+    if (!is_multithreaded() && *tag == Lazy_tag)
+        *tag = Forcing_tag;
+    else if (!__atomic_compare_exchange_n(tag, &seen, Forcing_tag, false, __ATOMIC_ACQUIRE,
+                                          __ATOMIC_ACQUIRE))
+        return Val_unit;
     value computation = Field(suspension, 0);
     Field(suspension, 0) = Val_unit;
     return computation;
 }
 
-value oxrt_lazy_result(value suspension) {
-    return tag_of(suspension) == Forward_tag ? Forward_val(suspension) : suspension;
-}
-
 static value become(value suspension, tag_t tag, value contents) {
-    caml_modify(&Field(suspension, 0), contents);
+    store_value(&Field(suspension, 0), contents);
     __atomic_store_n(&Tag_val(suspension), tag, __ATOMIC_RELEASE);
     return Val_unit;
 }

@@ -7,6 +7,7 @@
 #include <caml/threads.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "prims/compare.h"
@@ -224,15 +225,23 @@ static inline size_t available(Channel *channel) {
     return channel->end - channel->start;
 }
 
-size_t oxrt_channel_read(value block, char *bytes, size_t count) {
-    if (count == 0) return 0;
-    Channel *channel = acquire(block);
+static size_t read_buffered(Channel *channel, char *bytes, size_t count) {
     size_t waiting = available(channel);
     if (count > waiting) count = waiting;
     memcpy(bytes, channel->buffer + channel->start, count);
     channel->start += count;
-    release(block);
     return count;
+}
+
+size_t oxrt_channel_read(value block, char *bytes, size_t count) {
+    if (count == 0) return 0;
+    Channel *channel = acquire(block);
+    // A long read goes round an empty buffer. If it fails, the other way deals with the error.
+    bool is_direct = count >= BUFFER_SIZE && channel->start == channel->end;
+    ssize_t done = is_direct ? transfer(channel, bytes, count) : -1;
+    if (done < 0) done = (ssize_t)read_buffered(channel, bytes, count);
+    release(block);
+    return done;
 }
 
 size_t oxrt_channel_read_fully(value block, char *bytes, size_t count) {
@@ -319,6 +328,16 @@ value oxrt_channel_length(value block) {
     if (length < 0 || lseek(channel->descriptor, position, SEEK_SET) < 0) fail(channel, errno);
     release(block);
     return Val_long(length);
+}
+
+// A guess at how much is left to read.
+value oxrt_channel_remaining(value block) {
+    Channel *channel = acquire(block);
+    int unread = 0;
+    if (ioctl(channel->descriptor, FIONREAD, &unread) < 0 || unread < 0) unread = 0;
+    size_t count = channel->end - channel->start + unread;
+    release(block);
+    return Val_long(count);
 }
 
 value caml_sys_isatty(value block) {

@@ -163,7 +163,11 @@ static int compare_deeply(value left, value right, bool total) {
 }
 
 static inline int compare_values(value left, value right, bool total) {
-    return Is_long(left & right) ? OXRT_ORDER(left, right) : compare_deeply(left, right, total);
+    if (Is_long(left & right)) return OXRT_ORDER(left, right);
+    if (is_pointer(left) && is_pointer(right) && Tag_val(left) == String_tag &&
+        Tag_val(right) == String_tag)
+        return oxrt_string_order(left, right);
+    return compare_deeply(left, right, total);
 }
 
 value caml_compare(value left, value right) {

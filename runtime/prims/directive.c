@@ -59,10 +59,15 @@ static void parse_character_set(Directive *directive, const char *end) {
         directive->conversion = 0;
 }
 
+// The usual directive is one such letter.
+static bool is_bare_conversion(char c) {
+    return c >= 'a' && c <= 'z' && c != 'l' && c != 'n';
+}
+
 Directive oxrt_parse_directive(const char *percent, const char *end) {
     Directive directive = {.width = DIRECTIVE_ABSENT, .precision = DIRECTIVE_ABSENT};
     char first = percent[1];
-    if (first >= 'a' && first <= 'z' && first != 'l' && first != 'n') { // The usual, bare letter.
+    if (is_bare_conversion(first)) {
         directive.conversion = first;
         directive.next = percent + 2;
         return directive;
@@ -87,6 +92,11 @@ Directive oxrt_parse_directive(const char *percent, const char *end) {
 static intnat count_arguments(const char *next, const char *end) {
     intnat count = 0;
     while ((next = oxrt_find_percent(next, end)) < end) {
+        if (is_bare_conversion(next[1])) {
+            count += next[1] == 'a' ? 2 : 1;
+            next += 2;
+            continue;
+        }
         Directive directive = oxrt_parse_directive(next, end);
         count += (directive.width == DIRECTIVE_STAR) + (directive.precision == DIRECTIVE_STAR);
         switch (directive.conversion) {

@@ -16,12 +16,20 @@ typedef struct {
     const char *next;
 } Directive;
 
-// The next directive, or `end`. Most are near, and then a call would cost more than the search.
+// The next directive in an OCaml string, or `end`. Most are near, and then a call would cost more
+// than the search.
 static inline const char *oxrt_find_percent(const char *next, const char *end) {
-    for (const char *near = next + 4; next < near; next++)
-        if (next >= end || *next == '%') return next;
-    const char *found = memchr(next, '%', end - next);
-    return found ? found : end;
+    const uint64_t ones = 0x0101010101010101;
+    for (; next < end; next += sizeof ones) {
+        uint64_t word;
+        memcpy(&word, next, sizeof word);
+        word ^= ones * '%';
+        uint64_t zeros = (word - ones) & ~word & ones << 7; // The lowest bit is in the first zero.
+        if (!zeros) continue;
+        next += __builtin_ctzl(zeros) / 8;
+        break;
+    }
+    return next < end ? next : end;
 }
 
 // `percent` points at the directive's first character, in an OCaml string that stops at `end`.

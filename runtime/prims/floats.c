@@ -3,7 +3,7 @@
 #include <caml/fail.h>
 #include <math.h>
 
-#include "prims/text.h"
+#include "prims/decimal.h"
 
 value caml_format_float(value format, value number) {
     OxrtText text;
@@ -20,14 +20,25 @@ value oxrt_float_lexeme(value digits) {
     return oxrt_text_finish(&text);
 }
 
+value oxrt_string_of_float(value number) {
+    OxrtText text;
+    oxrt_text_init(&text);
+    oxrt_text_add_float(&text, 'g', 12, Double_val(number));
+    oxrt_text_mark_as_float(&text, 0);
+    return oxrt_text_finish(&text);
+}
+
 value caml_float_of_string(value string) {
+    double number;
+    if (oxrt_read_short_decimal(String_val(string), caml_string_length(string), &number))
+        return caml_copy_double(number);
     OxrtText text;
     oxrt_text_init(&text);
     for (size_t i = 0; i < caml_string_length(string); i++)
         if (Byte(string, i) != '_') oxrt_text_add_char(&text, Byte(string, i));
     *oxrt_text_room(&text, 1) = 0;
     char *end;
-    double number = strtod(text.bytes, &end);
+    number = strtod(text.bytes, &end);
     if (text.length == 0 || end != text.bytes + text.length) caml_failwith("float_of_string");
     return caml_copy_double(number);
 }

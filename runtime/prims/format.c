@@ -5,7 +5,9 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "prims/decimal.h"
 #include "prims/directive.h"
+#include "prims/short_string.h"
 
 // These two mirror Internal_format's `cursor` and `stop`.
 enum { CURSOR_SOURCE, CURSOR_POSITION, CURSOR_ARGUMENTS, CURSOR_STOP };
@@ -46,14 +48,16 @@ static void pad(OxrtText *text, size_t start, const Directive *directive) {
 
 // These write backwards from `end`, and return the first digit.
 
-static inline char *write_decimal(char *end, uint64_t number, bool grouped) {
-    int digits = 0;
-    do {
-        if (grouped && digits > 0 && digits % 3 == 0) *--end = '_';
-        *--end = '0' + number % 10;
-        digits++;
-    } while (number /= 10);
-    return end;
+static char *write_grouped(char *end, uint64_t number) {
+    for (; number >= 1000; number /= 1000)
+        *(end = oxrt_write_decimal(end, number % 1000 + 1000)) = '_';
+    return oxrt_write_decimal(end, number);
+}
+
+static inline char *write_signed(char *end, intnat number) {
+    char *first = oxrt_write_decimal(end, labs(number));
+    if (number < 0) *--first = '-';
+    return first;
 }
 
 static char *write_bits(char *end, uint64_t number, int bits, const char *alphabet) {
@@ -67,7 +71,8 @@ static char *write_digits(char *end, uint64_t number, const Directive *directive
     case 'x': return write_bits(end, number, 4, "0123456789abcdef");
     case 'X': return write_bits(end, number, 4, "0123456789ABCDEF");
     case 'o': return write_bits(end, number, 3, "01234567");
-    default: return write_decimal(end, number, directive->alternate);
+    default:
+        return directive->alternate ? write_grouped(end, number) : oxrt_write_decimal(end, number);
     }
 }
 
@@ -94,37 +99,6 @@ static void add_integer(OxrtText *text, const Directive *directive, value argume
     oxrt_text_add(text, first, end - first);
 }
 
-static void add_with_printf(OxrtText *text, char conversion, int precision, double number) {
-    oxrt_text_printf(text, (char[]){'%', '.', '*', conversion, 0}, precision, number);
-}
-
-// The usual %.Nf, exactly, in integers: a float is a 53-bit number times a power of two, so ten to
-// the N times it fits in 128 bits. Returns false where that does not hold.
-static bool add_fixed_point(OxrtText *text, int precision, double number) {
-    enum { MOST_DECIMALS = 18, MANTISSA_BITS = 53 };
-    uint64_t scale = 1;
-    for (int i = 0; i < precision && i < MOST_DECIMALS; i++) scale *= 10;
-    double size = fabs(number);
-    if (precision > MOST_DECIMALS || !(size >= 0x1p-60 && size < 0x1p52)) return false;
-    int exponent;
-    uint64_t mantissa = (uint64_t)(frexp(size, &exponent) * 0x1p53);
-    int shift = MANTISSA_BITS - exponent;
-    unsigned __int128 exact = (unsigned __int128)mantissa * scale;
-    unsigned __int128 half = (unsigned __int128)1 << (shift - 1);
-    unsigned __int128 rounded = (exact + half - 1 + (exact >> shift & 1)) >> shift; // Ties to even.
-    if (rounded > UINT64_MAX) return false;
-
-    char digits[2 * LONGEST_INTEGER], *end = digits + sizeof digits, *first = end;
-    if (precision > 0) {
-        first = write_decimal(end, (uint64_t)rounded % scale + scale, false);
-        *first = '.'; // In place of the 1 that kept the leading zeros.
-    }
-    first = write_decimal(first, (uint64_t)rounded / scale, false);
-    if (number < 0) *--first = '-';
-    oxrt_text_add(text, first, end - first);
-    return true;
-}
-
 // %F writes OCaml source, and %h writes hexadecimal.
 static void add_float(OxrtText *text, const Directive *directive, double number) {
     char conversion = directive->conversion;
@@ -138,13 +112,13 @@ static void add_float(OxrtText *text, const Directive *directive, double number)
     }
     if (directive->sign && !signbit(number)) oxrt_text_add_char(text, directive->sign);
     if (conversion == 'F' && !directive->alternate) {
-        add_with_printf(text, 'g', precision < 0 ? 12 : precision, number);
+        oxrt_text_add_float(text, 'g', precision < 0 ? 12 : precision, number);
         oxrt_text_mark_as_float(text, start);
     } else if (conversion == 'F' || conversion == 'h' || conversion == 'H') {
-        add_with_printf(text, conversion == 'H' ? 'A' : 'a', precision, number);
+        oxrt_text_add_float(text, conversion == 'H' ? 'A' : 'a', precision, number);
         if (isinf(number)) oxrt_text_add_c_string(text, conversion == 'H' ? "INITY" : "inity");
-    } else if (conversion != 'f' || !add_fixed_point(text, precision < 0 ? 6 : precision, number)) {
-        add_with_printf(text, conversion, precision, number);
+    } else {
+        oxrt_text_add_float(text, conversion, precision, number);
     }
 }
 
@@ -211,6 +185,26 @@ static Stop add_directive(OxrtText *text, Directive *directive, value *arguments
     }
 }
 
+// The text may be scribbled on past its end.
+static inline void add_padded(OxrtText *text, const char *bytes, size_t count) {
+    if (count > MAX_SHORT_STRING) return oxrt_text_add(text, bytes, count);
+    short_string_copy(oxrt_text_room(text, count + WORD_BYTES), bytes, count);
+    text->length += count;
+}
+
+// Nearly all directives are %d or %s, which need no parsing.
+static inline bool add_plain(OxrtText *text, char conversion, value *arguments) {
+    if (conversion == 'd') {
+        char digits[LONGEST_INTEGER + WORD_BYTES], *end = digits + LONGEST_INTEGER;
+        char *first = write_signed(end, Long_val(take(arguments)));
+        add_padded(text, first, end - first);
+    } else if (conversion == 's') {
+        value string = take(arguments);
+        add_padded(text, String_val(string), caml_string_length(string));
+    }
+    return conversion == 'd' || conversion == 's';
+}
+
 static value render(value cursor, bool only_one) {
     value source = Field(cursor, CURSOR_SOURCE), arguments = Field(cursor, CURSOR_ARGUMENTS);
     CAMLparam1(source);
@@ -222,16 +216,21 @@ static value render(value cursor, bool only_one) {
     do {
         const char *literal = next;
         next = oxrt_find_percent(next, end);
-        if (next > literal) oxrt_text_add(&text, literal, next - literal);
+        if (next > literal) add_padded(&text, literal, next - literal);
         stop = STOP_END;
         if (next == end) break;
+        if (add_plain(&text, next[1], &arguments)) {
+            next += 2;
+            stop = STOP_TEXT;
+            continue;
+        }
         Directive directive = oxrt_parse_directive(next, end);
         next = directive.next;
         stop = add_directive(&text, &directive, &arguments);
     } while (stop == STOP_TEXT && !only_one);
     Field(cursor, CURSOR_POSITION) = Val_long(next - String_val(source));
     Field(cursor, CURSOR_STOP) = Val_long(stop);
-    caml_modify(&Field(cursor, CURSOR_ARGUMENTS), arguments);
+    store_value(&Field(cursor, CURSOR_ARGUMENTS), arguments);
     return oxrt_text_finish(&text);
 }
 
@@ -250,10 +249,9 @@ value oxrt_format_next_argument(value cursor) {
 }
 
 value oxrt_string_of_int(value number) {
-    char digits[LONGEST_INTEGER], *end = digits + sizeof digits;
-    char *first = write_decimal(end, labs(Long_val(number)), false);
-    if (Long_val(number) < 0) *--first = '-';
-    return caml_alloc_initialized_string(end - first, first);
+    char digits[LONGEST_INTEGER + WORD_BYTES], *end = digits + LONGEST_INTEGER;
+    char *first = write_signed(end, Long_val(number));
+    return copy_padded_string(first, end - first);
 }
 
 // The format is one integer directive, whose size letter is ignored.

@@ -7,9 +7,13 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "gc/allocate.h"
+#include "gc/collect.h"
 #include "prims/bigarray.h"
 #include "prims/channel.h"
 #include "prims/marshal.h"
+
+enum { LONG_MESSAGE_BYTES = 256 << 10, USUAL_EXPANSION = 4 };
 
 typedef struct {
     const unsigned char *next, *end;
@@ -17,6 +21,7 @@ typedef struct {
     uintnat object_count;
     value pending; // Pairs: an unfinished block, and its next field.
     uintnat pending_count;
+    bool is_long; // Its blocks would be promoted while it is being read, so they start old.
 } Reader;
 
 // For custom operations, whose interface has no room to pass it. It is set before each is called.
@@ -99,7 +104,7 @@ void caml_deserialize_error(const char *message) {
 
 static inline value remember(Reader *reader, value block) {
     if (reader->object_count < Wosize_val(reader->objects))
-        caml_modify(&Field(reader->objects, reader->object_count++), block);
+        store_value(&Field(reader->objects, reader->object_count++), block);
     return block;
 }
 
@@ -109,15 +114,24 @@ static value get_shared(Reader *reader, int width) {
     return Field(reader->objects, reader->object_count - distance);
 }
 
-static value get_string(Reader *reader, uintnat length) {
-    const char *bytes = (const char *)take(reader, length);
-    return remember(reader, caml_alloc_initialized_string(length, bytes));
+static inline value allocate(const Reader *reader, header_t header) {
+    if (UNLIKELY(Wosize_hd(header) - 1 >= Max_young_wosize)) return oxrt_alloc_with_header(header);
+    return reader->is_long ? oxrt_allocate_old_in_bulk(header) : allocate_young(header);
 }
 
-static value get_floats(Reader *reader, tag_t tag, uintnat count, bool is_big_endian) {
+static inline value get_string(Reader *reader, uintnat length) {
+    const char *bytes = (const char *)take(reader, length);
+    size_t words = length / WORD_BYTES + 1;
+    value string = allocate(reader, Make_header(words, String_tag));
+    string_pad(string, length);
+    memcpy(Bp_val(string), bytes, length);
+    return remember(reader, string);
+}
+
+ALWAYS_INLINE value get_floats(Reader *reader, tag_t tag, uintnat count, bool is_big_endian) {
     if (count > Max_wosize) reject();
     const unsigned char *bytes = take(reader, Bsize_wsize(count));
-    value block = caml_alloc(count, tag);
+    value block = allocate(reader, Make_header(count, count ? tag : 0));
     memcpy(Op_val(block), bytes, Bsize_wsize(count));
     for (uintnat i = 0; is_big_endian && i < count; i++)
         Field(block, i) = __builtin_bswap64(Field(block, i));
@@ -166,14 +180,14 @@ typedef struct {
     uintnat next, end;
 } Hole;
 
-static inline Hole get_block(Reader *reader, header_t header) {
+ALWAYS_INLINE Hole get_block(Reader *reader, header_t header) {
     mlsize_t size = Wosize_hd(header), raw = header >> OXRT_HEADER_RAW_SHIFT;
     if (size == 0) return (Hole){.block = Atom(Tag_hd(header))};
     if (raw > size || size > (uintnat)(reader->end - reader->next) + 1 ||
-        Tag_hd(header) >= No_scan_tag)
+        Tag_hd(header) >= No_scan_tag || Tag_hd(header) == Cont_tag)
         reject();
     value block =
-        oxrt_alloc_with_header(Make_header(size, Tag_hd(header)) | raw << OXRT_HEADER_RAW_SHIFT);
+        allocate(reader, Make_header(size, Tag_hd(header)) | raw << OXRT_HEADER_RAW_SHIFT);
     for (mlsize_t i = 0; i < size - raw; i++) Field(block, i) = Val_unit;
     if (raw) memcpy(&Field(block, size - raw), take(reader, Bsize_wsize(raw)), Bsize_wsize(raw));
     return (Hole){remember(reader, block), 0, size - raw};
@@ -195,7 +209,7 @@ static value get_float_array(Reader *reader, int width, bool is_big_endian) {
     return get_floats(reader, Double_array_tag, get_unsigned(reader, width), is_big_endian);
 }
 
-static inline value get_leaf(Reader *reader, int code) {
+ALWAYS_INLINE value get_leaf(Reader *reader, int code) {
     if (code >= CODE_SMALL_INT) return Val_long(code - CODE_SMALL_INT);
     if (code >= CODE_SHORT_STRING) return get_string(reader, code - CODE_SHORT_STRING);
     switch (code) {
@@ -225,7 +239,7 @@ static inline value get_leaf(Reader *reader, int code) {
     }
 }
 
-static inline Hole get_item(Reader *reader) {
+ALWAYS_INLINE Hole get_item(Reader *reader) {
     int code = get_unsigned(reader, 1);
     if (code >= CODE_SMALL_BLOCK) return get_block(reader, Make_header(code >> 4 & 7, code & 15));
     switch (code) {
@@ -243,7 +257,7 @@ static void postpone(Reader *reader, Hole hole) {
         oxrt_blit_values(Op_val(larger), Op_val(reader->pending), reader->pending_count);
         reader->pending = larger;
     }
-    caml_modify(&Field(reader->pending, reader->pending_count++), hole.block);
+    store_value(&Field(reader->pending, reader->pending_count++), hole.block);
     Field(reader->pending, reader->pending_count++) = Val_long(hole.next);
 }
 
@@ -264,7 +278,7 @@ static value get_value(Reader *reader) {
     value root = hole.block;
     while (hole.next < hole.end) {
         Hole item = get_item(reader);
-        caml_modify(&Field(hole.block, hole.next++), item.block);
+        store_value(&Field(hole.block, hole.next++), item.block);
         if (hole.next == hole.end) finish_block(hole.block);
         if (item.next < item.end) {
             if (hole.next < hole.end) postpone(reader, hole);
@@ -310,6 +324,8 @@ value caml_input_value_from_block(const char *bytes, intnat length) {
     uintnat object_count = get_unsigned(&reader, width);
     if (object_count > header.data_size) reject();
     reader.next = start + header.size;
+    reader.is_long = header.data_size >= LONG_MESSAGE_BYTES;
+    if (reader.is_long) oxrt_collect_before_taking(USUAL_EXPANSION * header.data_size, 0);
     reader.objects = caml_alloc_tuple(object_count);
     return get_value(&reader);
 }

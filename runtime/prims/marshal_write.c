@@ -7,6 +7,7 @@
 
 #include "prims/channel.h"
 #include "prims/marshal.h"
+#include "prims/short_string.h"
 
 enum { NO_SHARING = 1, CLOSURES = 2, COMPAT_32 = 4 };
 
@@ -42,12 +43,43 @@ typedef struct {
 // The custom operations' interface has no room to pass it.
 static _Thread_local Writer writer;
 
+// A small message needs no other memory.
+enum { FIRST_SEEN_BITS = 4 };
+
+static _Thread_local struct {
+    char bytes[1024];
+    Seen seen[1 << FIRST_SEEN_BITS];
+    ZoneNumbers numbers[1 << (FIRST_SEEN_BITS - 1)];
+    Fields pending[32];
+} first;
+
+static bool is_allocated(const void *memory) {
+    return memory && (uintptr_t)memory - (uintptr_t)&first >= sizeof first;
+}
+
+static void discard(void *memory) {
+    if (is_allocated(memory)) free(memory);
+}
+
 static void release(void) {
-    free(writer.bytes);
-    free(writer.seen);
-    free(writer.numbers);
-    free(writer.pending);
-    writer = (Writer){0};
+    discard(writer.bytes);
+    discard(writer.seen);
+    discard(writer.numbers);
+    discard(writer.pending);
+    writer.bytes = NULL, writer.seen = NULL, writer.numbers = NULL, writer.pending = NULL;
+}
+
+// A custom operation that raised may have left memory behind.
+static void begin(int flags) {
+    release();
+    writer.flags = flags;
+    writer.bytes = first.bytes, writer.length = LARGE_HEADER, writer.capacity = sizeof first.bytes;
+    writer.seen = first.seen, writer.seen_bits = FIRST_SEEN_BITS, writer.latest.zone = 0;
+    writer.numbers = first.numbers, writer.zone_count = 0;
+    writer.pending = first.pending, writer.pending_count = 0;
+    writer.pending_capacity = sizeof first.pending / sizeof *first.pending;
+    writer.objects = writer.words_32 = writer.words_64 = 0;
+    for (size_t i = 0; i < 1 << FIRST_SEEN_BITS; i++) first.seen[i].zone = 0;
 }
 
 CAMLnoret static void fail(void (*raise)(const char *), const char *message) {
@@ -62,18 +94,27 @@ static void *checked(void *memory) {
     caml_raise_out_of_memory();
 }
 
-static void require_small(bool fits, const char *message) {
+static void *enlarge(void *memory, size_t used_bytes, size_t wanted_bytes) {
+    if (is_allocated(memory)) return checked(realloc(memory, wanted_bytes));
+    return memcpy(checked(malloc(wanted_bytes)), memory, used_bytes);
+}
+
+static inline void require_small(bool fits, const char *message) {
     if (!fits && writer.flags & COMPAT_32) fail(caml_failwith, message);
 }
 
 // Bytes
 
+NOINLINE static void grow_bytes(size_t count) {
+    size_t capacity = 2 * writer.capacity + count;
+    writer.bytes = enlarge(writer.bytes, writer.length, capacity);
+    writer.capacity = capacity;
+}
+
+// A word more may be scribbled on.
 static inline char *reserve(size_t count) {
-    if (count > writer.capacity - writer.length) {
-        size_t capacity = 2 * writer.capacity + count + 1024;
-        writer.bytes = checked(realloc(writer.bytes, capacity));
-        writer.capacity = capacity;
-    }
+    if (UNLIKELY(count + WORD_BYTES > writer.capacity - writer.length))
+        grow_bytes(count + WORD_BYTES);
     writer.length += count;
     return writer.bytes + writer.length - count;
 }
@@ -88,12 +129,16 @@ static inline void put_number(uint64_t number, int width) {
 }
 
 static inline void put_code(int code, uint64_t number, int width) {
-    put_number(code, 1);
-    put_number(number, width);
+    store_number(store_number(reserve(1 + width), code, 1), number, width);
 }
 
 static void put_bytes(const void *bytes, size_t count) {
     memcpy(reserve(count), bytes, count);
+}
+
+static inline void put_contents(value block, size_t count) {
+    if (count > MAX_SHORT_STRING) return put_bytes(Op_val(block), count);
+    short_string_copy(reserve(count), String_val(block), count);
 }
 
 void oxrt_serialize_block(const void *numbers, intnat count, int width) {
@@ -126,15 +171,15 @@ static Seen *slot_of(uintnat zone) {
 }
 
 static void grow_seen(void) {
-    size_t old_size = writer.seen ? (size_t)1 << writer.seen_bits : 0;
-    writer.seen_bits += old_size ? 1 : 3;
-    size_t size = (size_t)1 << writer.seen_bits;
-    writer.numbers = checked(realloc(writer.numbers, size / 2 * sizeof(ZoneNumbers)));
+    size_t old_size = (size_t)1 << writer.seen_bits, size = 2 * old_size;
+    writer.numbers = enlarge(writer.numbers, writer.zone_count * sizeof(ZoneNumbers),
+                             size / 2 * sizeof(ZoneNumbers));
     Seen *old = writer.seen;
     writer.seen = checked(calloc(size, sizeof(Seen)));
+    writer.seen_bits++;
     for (size_t i = 0; i < old_size; i++)
         if (old[i].zone) *slot_of(old[i].zone) = old[i];
-    free(old);
+    discard(old);
 }
 
 static Seen find_zone(uintnat zone) {
@@ -151,7 +196,7 @@ static Seen find_zone(uintnat zone) {
 static inline uintnat meet(value block) {
     if (writer.flags & NO_SHARING) return 0;
     uintnat granule = (uintnat)block / GRANULE_BYTES, zone = granule / ZONE_GRANULES;
-    if (!writer.numbers || zone != writer.latest.zone) writer.latest = find_zone(zone);
+    if (zone != writer.latest.zone) writer.latest = find_zone(zone);
     uint32_t *number = &writer.numbers[writer.latest.index][granule % ZONE_GRANULES];
     if (*number) return writer.objects + 1 - *number;
     if (writer.objects == UINT32_MAX) fail(caml_failwith, "output_value: too many objects");
@@ -162,20 +207,21 @@ static inline uintnat meet(value block) {
 static inline void push_fields(Fields fields) {
     if (fields.next >= fields.end) return;
     if (writer.pending_count == writer.pending_capacity) {
-        writer.pending_capacity = 2 * writer.pending_capacity + 64;
-        writer.pending = checked(realloc(writer.pending, writer.pending_capacity * sizeof(Fields)));
+        size_t bytes = writer.pending_count * sizeof(Fields);
+        writer.pending = enlarge(writer.pending, bytes, 2 * bytes);
+        writer.pending_capacity *= 2;
     }
     writer.pending[writer.pending_count++] = fields;
 }
 
-static Fields fields_of(value block) {
+static inline Fields fields_of(value block) {
     if (Tag_val(block) >= No_scan_tag) return (Fields){0};
     size_t first = Tag_val(block) == Closure_tag ? OXRT_CLOSURE_ARITY : 0;
     return (Fields){Op_val(block) + first, Op_val(block) + Scannable_wosize_val(block)};
 }
 
 // `visit` tells whether to go on into the value's fields, and may first put another in its place.
-static inline void walk(value root, bool (*visit)(value *)) {
+ALWAYS_INLINE void walk(value root, bool (*visit)(value *)) {
     Fields fields = {&root, &root + 1};
     for (;;) {
         if (fields.next >= fields.end) {
@@ -191,7 +237,7 @@ static inline void walk(value root, bool (*visit)(value *)) {
 
 // Values
 
-static void put_integer(intnat n) {
+static inline void put_integer(intnat n) {
     if (n >= 0 && n < 64) {
         put_number(CODE_SMALL_INT + n, 1);
     } else if (n == (int8_t)n) {
@@ -229,7 +275,7 @@ static void count_words(uintnat words_32, uintnat words_64) {
 
 enum { MOST_WORDS_32 = (1 << 22) - 1 };
 
-static void put_string(value string) {
+static inline void put_string(value string) {
     size_t length = caml_string_length(string);
     require_small(length < 4 * MOST_WORDS_32,
                   "output_value: string cannot be read back on 32-bit platform");
@@ -237,11 +283,11 @@ static void put_string(value string) {
         put_number(CODE_SHORT_STRING + length, 1);
     else
         put_length(length, CODE_STRING8, CODE_STRING32, CODE_STRING64);
-    put_bytes(String_val(string), length);
+    put_contents(string, length);
     count_words(length / 4 + 1, length / 8 + 1);
 }
 
-static void put_floats(value block) {
+static inline void put_floats(value block) {
     mlsize_t count = Wosize_val(block);
     require_small(2 * count <= MOST_WORDS_32,
                   "output_value: float array cannot be read back on 32-bit platform");
@@ -249,7 +295,7 @@ static void put_floats(value block) {
         put_number(CODE_FLOAT_LITTLE, 1);
     else
         put_length(count, CODE_FLOATS8_LITTLE, CODE_FLOATS32_LITTLE, CODE_FLOATS64_LITTLE);
-    put_bytes(Op_val(block), Bsize_wsize(count));
+    put_contents(block, Bsize_wsize(count));
     count_words(2 * count, count);
 }
 
@@ -337,7 +383,7 @@ static inline value unforwarded(value v) {
                : result;
 }
 
-static inline bool put_value(value *place) {
+ALWAYS_INLINE bool put_value(value *place) {
     value v = *place = unforwarded(*place);
     uintnat distance;
     if (Is_long(v))
@@ -370,16 +416,11 @@ static size_t put_message_header(void) {
 
 value caml_output_value_to_string(value root, value flags) {
     static const int flag_bits[] = {NO_SHARING, CLOSURES, COMPAT_32};
-    release();
-    writer.flags = caml_convert_flag_list(flags, flag_bits);
-    reserve(LARGE_HEADER);
+    begin(caml_convert_flag_list(flags, flag_bits));
     walk(root, put_value);
     size_t start = put_message_header(), length = writer.length - start;
-    char *bytes = writer.bytes; // Taken out, since allocating may run a finaliser that marshals.
-    writer.bytes = NULL;
+    value message = caml_alloc_initialized_string(length, writer.bytes + start);
     release();
-    value message = caml_alloc_initialized_string(length, bytes + start);
-    free(bytes);
     return message;
 }
 
@@ -399,7 +440,7 @@ static bool count_block(value *place) {
 }
 
 value caml_obj_reachable_words(value root) {
-    release();
+    begin(0);
     walk(root, count_block);
     uintnat words = writer.words_64;
     release();

@@ -6,6 +6,7 @@ runtime_sources += files(
   'blocks.c',
   'channel.c',
   'compare.c',
+  'decimal.c',
   'digest.c',
   'directive.c',
   'exceptions.c',

@@ -3,6 +3,7 @@
 #include <caml/fail.h>
 
 #include "prims/compare.h"
+#include "prims/short_string.h"
 #include "prims/text.h"
 
 value caml_create_bytes(value length) {
@@ -29,33 +30,52 @@ value oxrt_string_make(value length, value c) {
 }
 
 value oxrt_string_sub(value string, value start, value count) {
-    return caml_alloc_initialized_string(Long_val(count), &Byte(string, Long_val(start)));
+    return copy_padded_string(&Byte(string, Long_val(start)), Long_val(count));
 }
 
 value oxrt_string_copy(value string) {
-    return caml_alloc_initialized_string(caml_string_length(string), String_val(string));
+    return copy_padded_string(String_val(string), caml_string_length(string));
 }
 
-static char *append(char *end, value string) {
-    return mempcpy(end, String_val(string), caml_string_length(string));
+ALWAYS_INLINE char *append(char *end, value string, bool is_short) {
+    size_t length = caml_string_length(string);
+    return is_short ? short_string_copy(end, String_val(string), length)
+                    : mempcpy(end, String_val(string), length);
+}
+
+NOINLINE static value append_long(value front, value back, size_t total) {
+    value result = caml_alloc_string(total);
+    append(append(Bp_val(result), front, false), back, false);
+    return result;
 }
 
 value oxrt_string_append(value front, value back) {
-    value result = caml_alloc_string(caml_string_length(front) + caml_string_length(back));
-    append(append(Bp_val(result), front), back);
-    return result;
+    size_t total = caml_string_length(front) + caml_string_length(back);
+    char *bytes = short_string_begin(total);
+    if (!bytes) return append_long(front, back, total);
+    append(append(bytes, front, true), back, true);
+    return short_string_finish(bytes, total);
+}
+
+// A piece is copied by words if it is short and they end before `limit`.
+static inline char *append_before(const char *limit, char *end, value string) {
+    size_t bytes = Bosize_val(string);
+    return LIKELY(bytes <= MAX_SHORT_STRING && end + bytes <= limit) ? append(end, string, true)
+                                                                     : append(end, string, false);
 }
 
 value oxrt_string_concat(value separator, value pieces) {
     if (pieces == Val_emptylist) return caml_alloc_string(0);
-    size_t gap = caml_string_length(separator), total = 0;
+    size_t gap = caml_string_length(separator), total = -gap;
     for (value cell = pieces; cell != Val_emptylist; cell = Field(cell, 1))
         total += caml_string_length(Field(cell, 0)) + gap;
-    value result = caml_alloc_string(total - gap);
-    char *end = append(Bp_val(result), Field(pieces, 0));
+    char *room = short_string_begin(total), *bytes = room ? room : Bp_val(caml_alloc_string(total));
+    const char *limit = bytes + total + (room ? WORD_BYTES : 0);
+    char *end = append_before(limit, bytes, Field(pieces, 0));
     for (value cell = Field(pieces, 1); cell != Val_emptylist; cell = Field(cell, 1))
-        end = append(gap ? append(end, separator) : end, Field(cell, 0));
-    return result;
+        end =
+            append_before(limit, gap ? append_before(limit, end, separator) : end, Field(cell, 0));
+    return room ? short_string_finish(bytes, total) : (value)bytes;
 }
 
 static value index_of(value string, const char *found) {
@@ -97,11 +117,18 @@ value caml_string_compare(value left, value right) {
 __typeof__(caml_string_equal) caml_bytes_equal __attribute__((alias("caml_string_equal")));
 __typeof__(caml_string_compare) caml_bytes_compare __attribute__((alias("caml_string_compare")));
 
+static bool needs_escape(unsigned char c) {
+    return (c < ' ') | (c > '~') | (c == '"') | (c == '\\');
+}
+
 value oxrt_string_escaped(value string) {
+    size_t plain = 0, length = caml_string_length(string);
+    while (!needs_escape(Byte_u(string, plain))) plain++; // A zero follows the string.
+    if (plain == length) return string;
     OxrtText text;
     oxrt_text_init(&text);
-    oxrt_text_add_escaped(&text, String_val(string), caml_string_length(string), '"');
-    return text.length == caml_string_length(string) ? string : oxrt_text_finish(&text);
+    oxrt_text_add_escaped(&text, String_val(string), length, '"');
+    return oxrt_text_finish(&text);
 }
 
 value oxrt_char_escaped(value c) {

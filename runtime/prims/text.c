@@ -1,5 +1,7 @@
 #include "prims/text.h"
 
+#include "prims/short_string.h"
+
 #include <caml/alloc.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -68,11 +70,11 @@ void oxrt_text_add_quoted(OxrtText *text, const char *bytes, size_t count, char 
 }
 
 void oxrt_text_mark_as_float(OxrtText *text, size_t start) {
-    for (size_t i = start; i < text->length; i++)
-        if (!strchr("0123456789+- ", text->bytes[i])) return;
+    for (const char *c = text->bytes + start; c < text->bytes + text->length; c++)
+        if ((*c < '0' || *c > '9') && *c != '+' && *c != '-' && *c != ' ') return;
     oxrt_text_add_char(text, '.');
 }
 
 value oxrt_text_finish(const OxrtText *text) {
-    return caml_alloc_initialized_string(text->length, text->bytes);
+    return copy_padded_string(text->bytes, text->length);
 }

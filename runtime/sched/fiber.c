@@ -81,7 +81,7 @@ static Fiber *cut_fiber(Slab *slab) {
     fiber->stack_floor =
         start + smaller(larger(slab->stack_bytes / 8, MIN_RESERVE_BYTES), MAX_RESERVE_BYTES);
     fiber->region_start = (uintptr_t)(fiber + 1);
-    fiber->region_end = start + slab->fiber_bytes;
+    fiber->region_end = start + slab->fiber_bytes - WORD_BYTES; // Strings are read by whole words.
     return fiber;
 }
 

@@ -15,6 +15,7 @@ enum { SAVED_REGISTER_COUNT = 6, SNAPSHOT_WORDS = SAVED_REGISTER_COUNT + 1 + 24 
 typedef struct Thread {
     RememberedSet remembered; // First, for entry.S.
     NurseryShare nursery;
+    struct OldAllocator *old_allocator; // NULL until it is first needed.
 
     Fiber *fiber; // The one that is running.
     Fiber *home;

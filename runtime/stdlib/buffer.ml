@@ -69,14 +69,26 @@ let[@inline] add_char buffer c =
   Bytes.unsafe_set (storage_for buffer (used + 1)) used c;
   buffer.used <- used + 1
 
-let add_range buffer text start count =
+let[@inline never] add_range buffer text start count =
   let used = buffer.used in
   let storage = storage_for buffer (used + count) in
-  if count = 1 then Bytes.unsafe_set storage used (String.unsafe_get text start)
-  else String.unsafe_blit text start storage used count;
+  String.unsafe_blit text start storage used count;
   buffer.used <- used + count
 
-let add_string buffer text = add_range buffer text 0 (String.length text)
+external get_word : string @ local -> int -> int64 = "%caml_string_get64u"
+external set_word : bytes @ local -> int -> int64 -> unit = "%caml_bytes_set64u"
+
+(* A string is padded to whole words, so a short one is copied as its first and its last. *)
+let add_string buffer text =
+  let used = buffer.used and storage = buffer.storage and count = String.length text in
+  if count < 16 && used + 16 <= capacity storage then begin
+    let last = count land 8 in
+    set_word storage used (get_word text 0);
+    set_word storage (used + last) (get_word text last);
+    buffer.used <- used + count
+  end
+  else add_range buffer text 0 count
+
 let add_bytes buffer bytes = add_string buffer (Bytes.unsafe_to_string bytes) [@nontail]
 
 let add_substring buffer text start count =

@@ -47,12 +47,20 @@ let rec fold_lines f acc channel =
 
 let input_lines channel = List.rev (fold_lines (fun lines line -> line :: lines) [] channel)
 
-let rec input_after filled bytes channel =
-  let bytes = if filled = Bytes.length bytes then Bytes.extend bytes 0 filled else bytes in
-  match input channel bytes filled (Bytes.length bytes - filled) with
-  | 0 -> Bytes.sub_string bytes 0 filled
-  | got -> input_after (filled + got) bytes channel
+external remaining : t -> int = "oxrt_channel_remaining"
 
-let input_all channel =
-  let expected = try in_channel_length channel - pos_in channel with Sys_error _ -> 0 in
-  input_after 0 (Bytes.create (max 0 expected + 1024)) channel
+(* If the first guess is right, the bytes become the result as they are. *)
+let rec input_after filled bytes channel =
+  if filled < Bytes.length bytes then
+    match input channel bytes filled (Bytes.length bytes - filled) with
+    | 0 -> Bytes.sub_string bytes 0 filled
+    | got -> input_after (filled + got) bytes channel
+  else
+    match input_char channel with
+    | None -> Bytes.unsafe_to_string bytes
+    | Some next ->
+        let bytes = Bytes.extend bytes 0 (filled + 1024) in
+        Bytes.set bytes filled next;
+        input_after (filled + 1) bytes channel
+
+let input_all channel = input_after 0 (Bytes.create (remaining channel)) channel

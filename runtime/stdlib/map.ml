@@ -184,19 +184,24 @@ module Make (Key : OrderedType) = struct
 
   let mem key tree = not (is_empty (locate key tree))
 
-  (* Replaces the subtree that has [wanted] at its root, or the leaf where it belongs. *)
+  (* Replaces the subtree that has [wanted] at its root, or the leaf where it belongs. A child that
+     keeps its height spares a look at its sibling, which is seldom in the cache. *)
   let rec edit wanted change tree =
     match tree with
     | Leaf -> change tree
-    | Fork (left, key, data, right, _) ->
+    | Fork (left, key, data, right, h) ->
         let sign = Key.compare wanted key in
         if sign = 0 then change tree
         else if sign < 0 then
           let edited = edit wanted change left in
-          if edited == left then tree else balance edited key data right
+          if edited == left then tree
+          else if height edited = height left then Fork (edited, key, data, right, h)
+          else balance edited key data right
         else
           let edited = edit wanted change right in
-          if edited == right then tree else balance left key data edited
+          if edited == right then tree
+          else if height edited = height right then Fork (left, key, data, edited, h)
+          else balance left key data edited
 
   let[@inline] bind_root key data = function
     | Leaf -> singleton key data

@@ -156,15 +156,19 @@ module Make (Element : OrderedType) = struct
   let rec set_presence present wanted tree =
     match tree with
     | Leaf -> if present then singleton wanted else Leaf
-    | Fork (left, x, right, _) ->
+    | Fork (left, x, right, h) ->
         let sign = Element.compare wanted x in
         if sign = 0 then if present then tree else without_root left right
         else if sign < 0 then
           let edited = set_presence present wanted left in
-          if edited == left then tree else balance edited x right
+          if edited == left then tree
+          else if height edited = height left then Fork (edited, x, right, h)
+          else balance edited x right
         else
           let edited = set_presence present wanted right in
-          if edited == right then tree else balance left x edited
+          if edited == right then tree
+          else if height edited = height right then Fork (left, x, edited, h)
+          else balance left x edited
 
   let add x tree = set_presence true x tree
   let remove x tree = set_presence false x tree

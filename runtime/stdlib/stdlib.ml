@@ -172,10 +172,9 @@ let bool_of_string text =
 external string_of_int : int -> string = "oxrt_string_of_int"
 external int_of_string : string @ local -> int = "caml_int_of_string"
 external float_of_string : string @ local -> float = "caml_float_of_string"
-external format_float : string -> float @ local -> string = "caml_format_float"
+external string_of_float : float @ local -> string = "oxrt_string_of_float"
 external valid_float_lexem : string -> string = "oxrt_float_lexeme"
 
-let string_of_float number = valid_float_lexem (format_float "%.12g" number)
 let int_of_string_opt text = try Some (int_of_string text) with Failure _ -> None
 let float_of_string_opt text = try Some (float_of_string text) with Failure _ -> None
 
@@ -357,23 +356,35 @@ module Internal = struct
   exception Undefined
 
   type 'a thunk = unit -> 'a
-  type state = Unforced | Being_forced | Forced
 
-  (* Of all the threads that claim a suspension, only one is told that it is unforced. *)
-  external claim : 'a lazy_t -> state = "oxrt_lazy_claim" [@@noalloc]
-  external computation : 'a lazy_t -> 'a thunk = "oxrt_lazy_take" [@@noalloc]
-  external result : 'a lazy_t -> 'a = "oxrt_lazy_result" [@@noalloc]
+  external is_immediate : 'a -> bool = "%obj_is_int"
+  external tag : 'a lazy_t -> int = "%obj_tag"
+  external forwarded : 'a lazy_t -> 'a = "%field0"
+  external thunk : 'claimed -> 'a thunk = "%opaque"
+  external itself : 'a lazy_t -> 'a = "%opaque"
+
+  (* Of all the threads that claim a suspension, one gets its computation, and the others unit. *)
+  external claim : 'a lazy_t -> 'claimed = "oxrt_lazy_claim" [@@noalloc]
   external fulfil : 'a lazy_t -> 'a -> unit = "oxrt_lazy_fulfil" [@@noalloc]
   external suspend : 'a lazy_t -> 'a thunk -> unit = "oxrt_lazy_suspend" [@@noalloc]
 
+  let forcing_tag = 244
+  let lazy_tag = 246
+  let forward_tag = 250
+
   let[@inline] force_with run suspension =
-    match claim suspension with
-    | Forced -> result suspension
-    | Being_forced -> raise Undefined
-    | Unforced ->
-        let outcome = run suspension (computation suspension) in
+    let state = if is_immediate suspension then 0 else tag suspension in
+    if state = forward_tag then forwarded suspension
+    else if state <> lazy_tag && state <> forcing_tag then itself suspension
+    else
+      let compute = claim suspension in
+      if not (is_immediate compute) then begin
+        let outcome = run suspension (thunk compute) in
         fulfil suspension outcome;
         outcome
+      end
+      else if tag suspension = forward_tag then forwarded suspension
+      else raise Undefined
 
   let remembering_failure suspension compute =
     try compute ()

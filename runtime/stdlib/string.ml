@@ -223,6 +223,11 @@ let rec valid_from start decode text =
   let next = decode text start in
   Uchar.utf_decode_is_valid next && valid_from (start + Uchar.utf_decode_length next) decode text
 
-let is_valid_utf_8 text = valid_from 0 get_utf_8_uchar text
+let is_valid_utf_8 text =
+  let decode text start =
+    if unsafe_get text start < '\x80' then decoded 1 0 else get_utf_8_uchar text start
+  in
+  valid_from 0 decode text
+
 let is_valid_utf_16be text = valid_from 0 get_utf_16be_uchar text
 let is_valid_utf_16le text = valid_from 0 get_utf_16le_uchar text
