@@ -147,12 +147,30 @@ static const char *read_count(Arena *arena, const Option *option, const char *ar
     return arena_printf(arena, "%s takes a number from 1 up, not '%s'", option->name, argument);
 }
 
+// ocamlopt hands these to a shell, so quotes and backslashes keep a word together.
+static const char *read_word(Arena *arena, const char **rest) {
+    Text word = {.arena = arena};
+    const char *at = *rest;
+    for (char quote = 0; *at && (quote || !strchr(" \t", *at)); at++) {
+        if (*at == quote)
+            quote = 0;
+        else if (!quote && strchr("'\"", *at))
+            quote = *at;
+        else
+            text_add_char(&word, *at == '\\' && quote != '\'' && at[1] ? *++at : *at);
+    }
+    *rest = at;
+    return text_string(&word);
+}
+
 static void add_words(Arena *arena, const char *argument, Arguments *list) {
-    char *rest = arena_copy(arena, argument, strlen(argument) + 1);
     // A file whose path holds a space is one word.
-    const char *separators = access(argument, F_OK) == 0 ? "" : " \t";
-    for (char *word; (word = strsep(&rest, separators));)
-        if (*word) VEC_PUSH(arena, list, word);
+    if (access(argument, F_OK) == 0) {
+        VEC_PUSH(arena, list, argument);
+        return;
+    }
+    while (*(argument += strspn(argument, " \t")))
+        VEC_PUSH(arena, list, read_word(arena, &argument));
 }
 
 static const char *apply(Arena *arena, const Option *option, const char *argument,
