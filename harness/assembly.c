@@ -6,8 +6,9 @@
 typedef struct {
     Arena *arena;
     const Subject *subject;
-    Map files;          // From the number in a .file directive to the source's name.
-    Map functions;      // By name.
+    Map files;     // From the number in a .file directive to the source's name.
+    Map functions; // By name.
+    Functions all;
     const char *symbol; // Of the function being read, or NULL between functions.
     CodeLines lines;
     CodeLine place; // Of the next instruction.
@@ -94,7 +95,7 @@ static Function *function_named(Reader *reader, const char *name) {
     function = NEW(reader->arena, Function);
     function->name = name;
     map_put_bytes(reader->arena, &reader->functions, slice_of(name), function);
-    VEC_PUSH(reader->arena, &reader->subject->build->functions, function);
+    VEC_PUSH(reader->arena, &reader->all, function);
     return function;
 }
 
@@ -173,13 +174,12 @@ static void read_line(Reader *reader, const char *line) {
     }
 }
 
-void assembly_read_functions(Arena *arena, const Subject *subject) {
-    const char *text = subject_assembly(arena, subject);
-    if (!text) return;
+Functions assembly_read(Arena *arena, const Subject *subject, const char *text) {
     Reader reader = {.arena = arena, .subject = subject};
     Strings lines = string_split(arena, text, '\n');
     FOR_EACH (line, lines) read_line(&reader, without_comment(arena, line));
     end_function(&reader);
+    return reader.all;
 }
 
 static bool is_profiled(const Function *function, Rows rows) {

@@ -4,8 +4,8 @@
 
 #include "subject.h"
 
-// Fills in the functions of the subject's build. Copies of one function are listed together.
-void assembly_read_functions(Arena *arena, const Subject *subject);
+// Copies of one function are listed together.
+Functions assembly_read(Arena *arena, const Subject *subject, const char *text);
 
 // "camlGauss.step_274", "camlGauss__step_274" and "Gauss.step.2" all become "Gauss.step".
 const char *assembly_function_name(Arena *arena, const char *symbol);

@@ -9,7 +9,7 @@
 // oxopt finds modules by itself, so any of those within its reach may be an input.
 static void add_sources(Text *inputs, const Subject *subject) {
     Arena *arena = inputs->arena;
-    Strings folders = recipe_include_folders(arena, subject->workload);
+    Strings folders = workload_include_folders(arena, subject->workload);
     FOR_EACH (file, subject->program.files)
         strings_add_once(arena, &folders, path_folder(arena, file));
     FOR_EACH (folder, folders) {
@@ -22,6 +22,7 @@ const char *cache_key(const Lab *lab, const Subject *subject, Product product) {
     const Workload *workload = subject->workload;
     // C files read headers from anywhere.
     if (!lab->cache || !subject->toolchain->fingerprint || workload->stubs.count ||
+        workload->link_flags.count || workload->c_flags.count || workload->generated ||
         flags_may_name_files(workload->flags))
         return NULL;
     Arena *arena = lab->arena;
@@ -56,7 +57,6 @@ bool cache_restore(const Lab *lab, const Subject *subject, Product product, cons
     Process *compilation = subject->compilations[product];
     compilation->end = PROCESS_EXITED;
     compilation->code = EXIT_SUCCESS;
-    compilation->output = file_read(arena, kept_file(lab, subject, product, "output"));
     return true;
 }
 
@@ -71,6 +71,5 @@ void cache_store(const Lab *lab, const Subject *subject, Product product, const 
     file_copy(arena, program, kept_file(lab, subject, product, PRODUCT_NAME));
     file_write(arena, kept_file(lab, subject, product, ASSEMBLY_NAME),
                slice_of(assembly ? assembly : ""));
-    file_write(arena, kept_file(lab, subject, product, "output"), compilation->output);
     file_write(arena, kept_file(lab, subject, product, "key"), slice_of(key));
 }

@@ -30,9 +30,9 @@ static void add_workload(Text *inputs, const Workload *workload, long size) {
 
 static void add_method(Text *inputs, const Lab *lab) {
     const Options *options = lab->options;
-    text_printf(inputs, "%s\n%ld %g %d %d %d\n", machine_identity(lab->arena, lab->machine),
+    text_printf(inputs, "%s\n%ld %g %d %d %d %d\n", machine_identity(lab->arena, lab->machine),
                 options->rounds, options->budget_seconds, options->quick, options->suite,
-                lab->simulates);
+                lab->simulates, lab->counts_sites);
     FOR_EACH (event, lab->events) text_printf(inputs, "%s\n", event.name);
     FOR_EACH (cpu, options->pinned_cpus) text_printf(inputs, "%ld\n", cpu);
 }

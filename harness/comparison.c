@@ -1,60 +1,32 @@
 #include "comparison.h"
+#include "changes.h"
 #include "common/files.h"
 #include "machine.h"
 #include "study.h"
+#include <math.h>
 
-enum { LEAST_ROUNDS = 15, ROUNDS_BETWEEN_LOOKS = 5, BUDGET_SECONDS = 13 };
+// By default, a pair's building, counting and timing share one budget.
+enum { BUDGET_SECONDS = 18, LEAST_TIMING_SECONDS = 6 };
+
+// Once counts have shown a regression, times only say how much it matters.
+enum { INFORMATIVE_ROUNDS = 5, INFORMATIVE_SECONDS = 1 };
+
+enum { ALLOCATION_REPEATS = 2 };
+
+// Stored rows were measured once. Threads allocate a little differently from run to run.
+static const double PARALLEL_SPREAD = 0.0001;
 
 // The two trials of a pair that is measured now.
 typedef struct {
     Trial *sides[2];
     Pair *pair;
+    double spent_seconds;
 } Duel;
 
 typedef VEC(Duel) Duels;
 
 static Trials duel_trials(Duel *duel) {
     return (Trials){.items = duel->sides, .count = COUNT_OF(duel->sides)};
-}
-
-// Two bare files of different names hold the same functions in different modules.
-static const Function *counterpart(Arena *arena, const Build *build, const char *name,
-                                   const Fact *renaming) {
-    const Function *function = build_function(build, name);
-    if (function || !string_starts_with(name, renaming->name)) return function;
-    return build_function(
-        build, arena_printf(arena, "%s%s", renaming->value, name + strlen(renaming->name)));
-}
-
-static const char *main_prefix(Arena *arena, const Study *study) {
-    return arena_printf(arena, "%s.", study->main ? module_of_file(arena, study->main) : "");
-}
-
-static bool is_same_after(Arena *arena, const Function *old, const Function *new,
-                          const Fact *renaming) {
-    if (!old || old->lines.count != new->lines.count) return false;
-    FOR_INDEX (i, old->lines) {
-        const char *text =
-            string_replace(arena, new->lines.items[i].text, renaming->name, renaming->value);
-        if (!string_equal(old->lines.items[i].text, text)) return false;
-    }
-    return true;
-}
-
-static void find_changed_functions(Arena *arena, Pair *pair, const Study *old_study,
-                                   const Study *new_study) {
-    const Build *old = study_build(old_study, pair->old), *new = study_build(new_study, pair->new);
-    if (!old || !new) return;
-    Fact to_old = {main_prefix(arena, new_study), main_prefix(arena, old_study)};
-    Fact to_new = {to_old.value, to_old.name};
-    FOR_EACH (function, new->functions)
-        if (!is_same_after(arena, counterpart(arena, old, function->name, &to_old), function,
-                           &to_old))
-            VEC_PUSH(arena, &pair->changed_functions, function->name);
-    FOR_EACH (function, old->functions)
-        if (!counterpart(arena, new, function->name, &to_new))
-            VEC_PUSH(arena, &pair->changed_functions,
-                     arena_printf(arena, "%s (gone)", function->name));
 }
 
 static Pair *add_pair(Arena *arena, Comparison *comparison, Pair pair) {
@@ -95,6 +67,49 @@ static bool have_same_executable(Arena *arena, const Subject *old, const Subject
            slice_equal(file_read(arena, old_path), file_read(arena, new_path));
 }
 
+static bool allocates_more(Arena *arena, Pair *pair) {
+    pair_judge(arena, pair, 1);
+    const Judgement *worse = pair_regression(pair);
+    return worse && gauge_unit(worse->gauge) == UNIT_BYTES;
+}
+
+// Most programs allocate exactly the same in every run, but one that reads a clock may not.
+static void measure_allocation_spread(const Lab *lab, Duel duel) {
+    Trials trials = duel_trials(&duel);
+    FOR_EACH (trial, trials) {
+        double first = trial->row->metrics[METRIC_HEAP_BYTES];
+        double first_in_all = gauge_read(GAUGE_ALLOCATED_BYTES, trial->row);
+        for (int i = 0; i < ALLOCATION_REPEATS; i++) {
+            trial_measure_memory(lab, trial);
+            double change =
+                fmax(fabs(trial->row->metrics[METRIC_HEAP_BYTES] - first),
+                     fabs(gauge_read(GAUGE_ALLOCATED_BYTES, trial->row) - first_in_all));
+            duel.pair->allocation_spread = fmax(duel.pair->allocation_spread, change);
+        }
+    }
+}
+
+// More allocation settles the matter, so the time goes into finding where it comes from.
+static void count_duel(Lab *lab, Duel duel) {
+    Trials trials = duel_trials(&duel);
+    study_check(lab, trials, false);
+    if (find_failure(lab, duel.pair)) return;
+    if (allocates_more(lab->arena, duel.pair)) measure_allocation_spread(lab, duel);
+    if (!allocates_more(lab->arena, duel.pair)) {
+        trials_simulate(lab, trials);
+    } else if (lab->counts_sites) {
+        Subject *subjects[] = {duel.sides[0]->subject, duel.sides[1]->subject};
+        subjects_build_counting(lab, (Subjects){.items = subjects, .count = COUNT_OF(subjects)});
+        trials_count_sites(lab, trials);
+    }
+}
+
+static void explain_pair(Arena *arena, Pair *pair, const Study *old, const Study *new) {
+    pair_judge(arena, pair, 1);
+    changes_find_functions(arena, pair, old, new);
+    changes_find_sites(arena, pair, old, new);
+}
+
 // The new side's settings apply to both.
 static void count_subjects(Lab *lab, Subject *old, Subject *new, Comparison *comparison,
                            Duels *duels) {
@@ -106,11 +121,11 @@ static void count_subjects(Lab *lab, Subject *old, Subject *new, Comparison *com
         Duel duel = {.sides = {trial_new(arena, old, setting.size, setting.threads),
                                trial_new(arena, new, setting.size, setting.threads)}};
         duel.pair = add_pair(arena, comparison,
-                             (Pair){.workload = new->workload,
+                             (Pair){.thresholds = new->workload->thresholds,
                                     .old = duel.sides[0]->row,
                                     .new = duel.sides[1]->row,
                                     .is_same_executable = have_same_executable(arena, old, new)});
-        study_count(lab, duel_trials(&duel), false);
+        count_duel(lab, duel);
         VEC_PUSH(arena, duels, duel);
         for (size_t i = 0; i < COUNT_OF(duel.sides); i++)
             VEC_PUSH(arena, &rows, duel.sides[i]->row);
@@ -118,7 +133,7 @@ static void count_subjects(Lab *lab, Subject *old, Subject *new, Comparison *com
     const Study *old_study = study_describe(arena, (Subjects){.items = &old, .count = 1}, rows);
     const Study *new_study = study_describe(arena, (Subjects){.items = &new, .count = 1}, rows);
     for (uint32_t i = first; i < duels->count; i++)
-        find_changed_functions(arena, duels->items[i].pair, old_study, new_study);
+        explain_pair(arena, duels->items[i].pair, old_study, new_study);
 }
 
 static void count_workload(Lab *lab, const Workload *old, const Workload *new,
@@ -127,26 +142,47 @@ static void count_workload(Lab *lab, const Workload *old, const Workload *new,
     FOR_EACH (subject, olds) VEC_PUSH(lab->arena, &all, subject);
     FOR_EACH (subject, news) VEC_PUSH(lab->arena, &all, subject);
     lab_progress(lab, "%s: building and counting", new->name);
+    double start = clock_seconds();
+    uint32_t first = duels->count;
     subjects_build(lab, all);
     for (uint32_t i = 0; i < MIN(olds.count, news.count); i++)
         count_subjects(lab, olds.items[i], news.items[i], comparison, duels);
+    for (uint32_t i = first; i < duels->count; i++)
+        duels->items[i].spent_seconds = (clock_seconds() - start) / (duels->count - first);
+}
+
+static void time_briefly(const Lab *lab, Trials trials) {
+    double deadline = clock_seconds() + INFORMATIVE_SECONDS;
+    for (int round = 0; round < INFORMATIVE_ROUNDS && clock_seconds() < deadline; round++)
+        trials_time_round(lab, trials);
+}
+
+static void time_until_settled(const Lab *lab, Duel duel, unsigned pair_count) {
+    double budget = lab->options->budget_seconds > 0
+                        ? lab->options->budget_seconds
+                        : fmax(BUDGET_SECONDS - duel.spent_seconds, LEAST_TIMING_SECONDS);
+    double deadline = clock_seconds() + budget;
+    long look = verdict_next_look(0);
+    for (long round = 1; round <= STATISTICS_MOST_SAMPLES; round++) {
+        trials_time_round(lab, duel_trials(&duel));
+        if (find_failure(lab, duel.pair)) return;
+        if (round >= verdict_next_look(0) && clock_seconds() > deadline) return;
+        if (round < look) continue;
+        pair_judge(lab->arena, duel.pair, pair_count);
+        if (pair_is_settled(duel.pair)) return;
+        look = verdict_next_look(round);
+    }
 }
 
 static void time_duel(const Lab *lab, Duel duel, unsigned pair_count) {
-    const Options *options = lab->options;
     lab_progress(lab, "%s: timing", duel.pair->label);
-    double deadline =
-        clock_seconds() + (options->budget_seconds > 0 ? options->budget_seconds : BUDGET_SECONDS);
-    long least = options->rounds ? options->rounds : LEAST_ROUNDS;
-    long most = options->rounds ? options->rounds : STATISTICS_MOST_SAMPLES;
-    for (long round = 1; round <= most; round++) {
+    for (long round = 0; round < lab->options->rounds; round++)
         trials_time_round(lab, duel_trials(&duel));
-        if (round < least) continue;
-        if (clock_seconds() > deadline) return;
-        if (round % ROUNDS_BETWEEN_LOOKS) continue;
-        pair_judge(lab->arena, duel.pair, pair_count);
-        if (pair_verdict(duel.pair) != VERDICT_NOISY) return;
-    }
+    if (lab->options->rounds) return;
+    if (pair_regression(duel.pair))
+        time_briefly(lab, duel_trials(&duel));
+    else
+        time_until_settled(lab, duel, pair_count);
 }
 
 static void note_unmatched(Arena *arena, Comparison *comparison, const char *what) {
@@ -180,38 +216,64 @@ static const Row *find_counterpart(const Results *old, const Results *new, const
     return NULL;
 }
 
-static Times compare_machines(Arena *arena, Comparison *comparison, const Results *old,
-                              const Results *new) {
-    const char *before = machine_identity(arena, old->machine),
-               *after = machine_identity(arena, new->machine);
+static Times compare_machines(Arena *arena, Comparison *comparison, Facts old, Facts new) {
+    const char *before = machine_identity(arena, old), *after = machine_identity(arena, new);
     if (string_equal(before, after)) return TIMES_APART;
-    STRINGS_ADD(arena, &comparison->notes,
-                arena_printf(arena,
-                             "Times are not compared: the old ones are from %s, the new from %s.",
-                             before, after));
+    strings_add_once(
+        arena, &comparison->notes,
+        arena_printf(arena, "Times are not compared: the old ones are from %s, the new from %s.",
+                     before, after));
     return TIMES_INCOMPARABLE;
 }
 
-Comparison comparison_of_results(const Lab *lab, const Results *old, const Results *new) {
+static void note_difference(Arena *arena, Comparison *comparison, const char *what, const char *old,
+                            const char *new) {
+    if (old && new && !string_equal(old, new))
+        strings_add_once(arena, &comparison->notes,
+                         arena_printf(arena, "The %s differ: the old side has `%s`, the new `%s`.",
+                                      what, old, new));
+}
+
+static void note_differences(Arena *arena, Comparison *comparison, const Pair *pair,
+                             const Study *old, const Study *new) {
+    note_difference(arena, comparison, "workloads' names", old->name, new->name);
+    const Build *before = study_build(old, pair->old), *after = study_build(new, pair->new);
+    if (!before || !after) return;
+    note_difference(arena, comparison, "compilers", before->version, after->version);
+    if (string_equal(old->name, new->name))
+        note_difference(arena, comparison, "build commands", before->command, after->command);
+}
+
+static void add_stored_pair(const Lab *lab, Comparison *comparison, const Results *old,
+                            const Results *new, Pair rows) {
     Arena *arena = lab->arena;
-    Comparison comparison = {0};
-    Times times = compare_machines(arena, &comparison, old, new);
-    Workload *defaults = workload_new(arena, ".");
+    Pair *pair = add_pair(arena, comparison, rows);
+    const Study *before = results_study(old, pair->old->workload);
+    const Study *after = results_study(new, pair->new->workload);
+    pair->thresholds = after->thresholds;
     if (lab->options->threshold_percent > 0)
-        defaults->time_threshold = lab->options->threshold_percent;
+        pair->thresholds.time = lab->options->threshold_percent;
+    if (pair->new->threads > 1)
+        pair->allocation_spread =
+            PARALLEL_SPREAD * fmax(gauge_read(GAUGE_ALLOCATED_BYTES, pair->old), 0);
+    pair->times = lab->only_counts
+                      ? TIMES_INCOMPARABLE
+                      : compare_machines(arena, comparison, results_machine_of(old, before->name),
+                                         results_machine_of(new, after->name));
+    note_differences(arena, comparison, pair, before, after);
+    explain_pair(arena, pair, before, after);
+}
+
+Comparison comparison_of_results(const Lab *lab, const Results *old, const Results *new) {
+    Comparison comparison = {0};
     Strings variants = lab->options->variants;
     FOR_EACH (row, new->rows) {
         if (variants.count && !strings_contain(variants, row->variant)) continue;
         const Row *earlier = find_counterpart(old, new, row);
-        if (!earlier) {
-            note_unmatched(arena, &comparison, quantity_measurement(arena, row));
-            continue;
-        }
-        Pair *pair =
-            add_pair(arena, &comparison,
-                     (Pair){.workload = defaults, .old = earlier, .new = row, .times = times});
-        find_changed_functions(arena, pair, results_study(old, earlier->workload),
-                               results_study(new, row->workload));
+        if (earlier)
+            add_stored_pair(lab, &comparison, old, new, (Pair){.old = earlier, .new = row});
+        else
+            note_unmatched(lab->arena, &comparison, quantity_measurement(lab->arena, row));
     }
     conclude(lab, &comparison);
     return comparison;

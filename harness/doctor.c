@@ -4,32 +4,16 @@
 #include "counters.h"
 #include "machine.h"
 #include "toolchain.h"
-
-typedef struct {
-    const char *command, *package, *job;
-    bool is_essential;
-} Tool;
-
-static const Tool tools[] = {
-    {"hyperfine", "hyperfine", "times", true},
-    {"gnuplot", "gnuplot-nox", "plots", true},
-    {"cc", "gcc", "linking", true},
-    {"time", "time", "memory figures", false},
-    {"valgrind", "valgrind", "simulated counters", false},
-    {"git", "git", "comparing revisions", false},
-};
+#include "tools.h"
 
 static void say(bool is_good, const char *subject, const char *finding) {
     printf("  %-4s%-20s%s\n", is_good ? "ok" : "--", subject, finding);
 }
 
-static bool check_tool(Arena *arena, const Tool *tool) {
-    const char *version = PROCESS_ASK(arena, tool->command, "--version");
-    say(version, tool->command,
-        version ? string_copy(arena, version, strcspn(version, "\n"))
-                : arena_printf(arena, "needed for %s: install the package %s", tool->job,
-                               tool->package));
-    return version || !tool->is_essential;
+static bool check_tool(Arena *arena, Tool tool) {
+    const char *version = tool_version(arena, tool);
+    say(version, tool_command(tool), version ? version : tool_advice(arena, tool));
+    return version || !tool_is_essential(tool);
 }
 
 static bool check_tools(Arena *arena, const Options *options) {
@@ -41,7 +25,7 @@ static bool check_tools(Arena *arena, const Options *options) {
         oxopt->version ? oxopt->version
                        : arena_printf(arena, "%s does not run", oxopt->command.items[0]));
     bool can_measure = oxopt->version;
-    for (size_t i = 0; i < COUNT_OF(tools); i++) can_measure &= check_tool(arena, &tools[i]);
+    for (Tool tool = 0; tool < (Tool)TOOL_COUNT; tool++) can_measure &= check_tool(arena, tool);
     const char *library = PROCESS_ASK(arena, "cc", "-print-file-name=libbenchmark.so");
     bool has_library = library && path_is_file(library);
     say(has_library, "Google Benchmark",

@@ -29,11 +29,11 @@ double gauge_read(Gauge gauge, const Row *row) {
     UNREACHABLE();
 }
 
-double gauge_threshold(Gauge gauge, const Workload *workload) {
+double gauge_threshold(Gauge gauge, Thresholds thresholds) {
     switch (gauge_unit(gauge)) {
-    case UNIT_BYTES: return workload->allocation_threshold / 100;
-    case UNIT_COUNT: return workload->instruction_threshold / 100;
-    case UNIT_SECONDS: return workload->time_threshold / 100;
+    case UNIT_BYTES: return thresholds.allocation / 100;
+    case UNIT_COUNT: return thresholds.instructions / 100;
+    case UNIT_SECONDS: return thresholds.time / 100;
     }
     UNREACHABLE();
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "reports/quantity.h"
-#include "workload.h"
 
 typedef enum {
     GAUGE_HEAP_BYTES,
@@ -21,4 +20,4 @@ Unit gauge_unit(Gauge gauge);
 double gauge_read(Gauge gauge, const Row *row);
 
 // The smallest change that counts, as a fraction.
-double gauge_threshold(Gauge gauge, const Workload *workload);
+double gauge_threshold(Gauge gauge, Thresholds thresholds);

@@ -5,7 +5,11 @@
 #include "reports/table.h"
 #include "store.h"
 #include "study.h"
+#include "tools.h"
 #include <math.h>
+
+// Allocation is exact, but a few bytes more or less are not worth a line in a long history.
+static const double SMALLEST_STEP = 0.001;
 
 enum { RECORDED_ROUNDS = 10, SPARKLINE_WIDTH = 30 };
 
@@ -32,7 +36,8 @@ static void plan_commit(Lab *lab, Commit commit, Subjects *subjects, Commits *or
 // All the commits are timed together in shuffled rounds, so that the machine's drift is no step.
 static void measure_together(Lab *lab, Trials trials) {
     lab_progress(lab, "checking and counting");
-    study_count(lab, trials, false);
+    study_check(lab, trials, false);
+    trials_simulate(lab, trials);
     long rounds = lab->options->rounds ? lab->options->rounds : RECORDED_ROUNDS;
     for (long round = 1; round <= rounds; round++) {
         lab_progress(lab, "timing, round %ld of %ld", round, rounds);
@@ -52,7 +57,7 @@ static void record(Arena *arena, const Options *options, const char *path) {
     Trials trials = {0};
     Entries entries = {0};
     FOR_INDEX (i, subjects) {
-        const Subject *subject = subjects.items[i];
+        Subject *subject = subjects.items[i];
         Settings settings = study_settings(arena, subject, !options->sizes.count);
         FOR_EACH (setting, settings) {
             VEC_PUSH(arena, &trials, trial_new(arena, subject, setting.size, setting.threads));
@@ -127,7 +132,8 @@ static void show_group(Document *document, SeriesList group, const Options *opti
         Unit unit = gauge_unit(series.gauge);
         if (unit == UNIT_SECONDS && options->threshold_percent > 0)
             series.threshold = options->threshold_percent / 100;
-        Steps steps = statistics_find_steps(arena, series.values, series.threshold);
+        Steps steps =
+            statistics_find_steps(arena, series.values, fmax(series.threshold, SMALLEST_STEP));
         FOR_EACH (step, steps) VEC_PUSH(arena, &findings, describe_step(arena, &series, step));
         TABLE_ADD_ROW(arena, &table, gauge_names[series.gauge],
                       arena_printf(arena, "%u", series.values.count),
@@ -162,6 +168,7 @@ static SeriesList choose_series(Arena *arena, const Options *options, const char
 
 int history_command(Arena *arena, const Options *options) {
     const char *path = options->history ? options->history : "oxlab-history.db";
+    if (options->out) tool_require(arena, TOOL_GNUPLOT);
     if (options->record) record(arena, options, path);
     SeriesList list = choose_series(arena, options, path);
     Plotter plotter = options->out ? plotter_new(arena, options->out) : (Plotter){0};

@@ -1,12 +1,15 @@
 #include "lab.h"
 #include "common/files.h"
 #include "machine.h"
+#include "tools.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 60 };
 
-static void require_tool(Arena *arena, const char *tool) {
-    if (!PROCESS_ASK(arena, tool, "--version"))
-        fail("%s is not installed; `oxlab doctor` lists what the lab needs", tool);
+static bool can_simulate(const Lab *lab) {
+    if (tool_version(lab->arena, TOOL_VALGRIND)) return true;
+    lab_progress(lab, "instructions will not be counted: valgrind is %s",
+                 tool_advice(lab->arena, TOOL_VALGRIND));
+    return false;
 }
 
 // The usual hardware events are often missing, and Cachegrind stands in for them.
@@ -24,7 +27,8 @@ Lab lab_open(Arena *arena, const Options *options, const char *default_variants)
     if (options->pinned_cpus.count) machine_pin(options->pinned_cpus);
     FOR_EACH (setting, options->environment)
         if (!is_assignment(setting)) fail("--env takes VARIABLE=VALUE, not `%s`", setting);
-    require_tool(arena, "hyperfine");
+    tool_require(arena, TOOL_HYPERFINE);
+    tool_require(arena, TOOL_TIME);
     Lab lab = {
         .arena = arena,
         .options = options,
@@ -38,7 +42,8 @@ Lab lab_open(Arena *arena, const Options *options, const char *default_variants)
         .start_time = clock_seconds(),
     };
     lab.toolchains = toolchains_choose(arena, &lab.installation, options, default_variants);
-    lab.simulates = !options->no_simulate && !events_can_count(lab.events, "instructions");
+    lab.simulates = !options->no_simulate && !events_can_count(lab.events, "instructions") &&
+                    can_simulate(&lab);
     warn_of_missing_events(&lab);
     return lab;
 }
@@ -49,7 +54,7 @@ const char *lab_new_folder(Lab *lab) {
     return folder;
 }
 
-Strings lab_suite(const Lab *lab) {
+static Strings lab_suite(const Lab *lab) {
     return folder_match(lab->arena, lab->installation.suite, "*.yaml");
 }
 
@@ -66,10 +71,24 @@ static const char *list_bundled(const Lab *lab) {
 Workload *lab_workload(const Lab *lab, const char *what) {
     Workload *workload = workload_find(lab->arena, &lab->installation, lab->options, what);
     if (workload) return workload;
-    if (path_is_folder(what)) fail("%s has no " MANIFEST_NAME "; `oxlab init` writes one", what);
+    if (path_is_folder(what))
+        fail("%s has no " MANIFEST_NAME " or dune file; `oxlab init` writes the first", what);
     if (string_ends_with(what, ".ml")) fail("there is no file %s", what);
     fail("`%s` is not a .ml file, a folder with a " MANIFEST_NAME ", or a bundled workload (%s)",
          what, list_bundled(lab));
+}
+
+Workloads lab_workloads(const Lab *lab, Strings whats) {
+    if (!whats.count && lab->options->suite) whats = lab_suite(lab);
+    if (!whats.count) {
+        Strings headline = string_split(lab->arena, "pi,forkjoin,trees", ',');
+        FOR_EACH (name, headline)
+            STRINGS_ADD(lab->arena, &whats, path_join(lab->arena, lab->installation.bundled, name));
+    }
+    Workloads workloads = {0};
+    FOR_EACH (what, whats) VEC_PUSH(lab->arena, &workloads, lab_workload(lab, what));
+    workloads_tell_apart(lab->arena, workloads);
+    return workloads;
 }
 
 void lab_progress(const Lab *lab, const char *format, ...) {

@@ -53,6 +53,7 @@ Facts machine_describe(Arena *arena) {
         {"cpus", arena_printf(arena, "%ld", machine_cpu_count())},
         {"memory", arena_printf(arena, "%.0f GiB", memory / (1 << 30))},
         {"kernel", arena_printf(arena, "%s %s", system.sysname, system.release)},
+        {"host", arena_printf(arena, "%s", system.nodename)},
         {"load", arena_printf(arena, "%.2f", machine_load())},
         {"date", current_time(arena)},
         {"oxlab", OXLAB_VERSION},

@@ -32,6 +32,8 @@ static const Key keys[] = {
     KEY(stubs, KEY_PATHS),
     KEY(includes, KEY_PATHS),
     KEY(flags, KEY_TEXTS),
+    KEY(c_flags, KEY_TEXTS),
+    KEY(link_flags, KEY_TEXTS),
     KEY(build, KEY_TEXT),
     KEY(run, KEY_TEXTS),
     KEY(args, KEY_TEXTS),
@@ -41,9 +43,9 @@ static const Key keys[] = {
     KEY(kernel, KEY_KERNEL),
     KEY(unit, KEY_TEXT),
     KEY(units_per_size, KEY_REAL),
-    KEY(allocation_threshold, KEY_REAL),
-    KEY(instruction_threshold, KEY_REAL),
-    KEY(time_threshold, KEY_REAL),
+    {"allocation_threshold", KEY_REAL, offsetof(Workload, thresholds.allocation)},
+    {"instruction_threshold", KEY_REAL, offsetof(Workload, thresholds.instructions)},
+    {"time_threshold", KEY_REAL, offsetof(Workload, thresholds.time)},
 };
 
 typedef struct {

@@ -1,5 +1,6 @@
 // A trial's allocation and collections, from its runtime's own counters, and its peak memory.
 #include "common/files.h"
+#include "self_report.h"
 #include "trial.h"
 #include <jansson.h>
 #include <math.h>
@@ -39,8 +40,7 @@ static const char *verbose_ocaml_parameters(Arena *arena, Strings environment) {
 }
 
 // A child's peak memory starts from its parent's, so the parent is GNU time, which is small.
-void trial_measure_memory(const Lab *lab, const Trial *trial) {
-    if (!trial_is_ok(trial)) return;
+static void run_for_memory(const Lab *lab, const Trial *trial, bool asks_for_reports) {
     Arena *arena = lab->arena;
     const char *peak = trial_scratch_file(arena, trial, "peak");
     const char *statistics = trial_scratch_file(arena, trial, "statistics.json");
@@ -51,6 +51,7 @@ void trial_measure_memory(const Lab *lab, const Trial *trial) {
     if (trial->subject->toolchain->kind != TOOLCHAIN_OXOPT)
         STRINGS_ADD(arena, &process->environment,
                     verbose_ocaml_parameters(arena, process->environment));
+    if (asks_for_reports) self_report_request(arena, trial, process);
     if (!process_run(arena, process)) {
         trial_note(arena, trial, "memory figures", process_describe_failure(arena, process));
         return;
@@ -59,4 +60,12 @@ void trial_measure_memory(const Lab *lab, const Trial *trial) {
     read_oxrt_statistics(trial->row, statistics);
     trial->row->metrics[METRIC_PEAK_RSS_BYTES] =
         number_after(file_read(arena, peak).data, "peak") * KIBIBYTE;
+}
+
+// Reporting is extra work, so a program that does it is weighed again without.
+void trial_measure_memory(const Lab *lab, Trial *trial) {
+    if (!trial_is_ok(trial)) return;
+    run_for_memory(lab, trial, lab->wants_self_reports);
+    if (lab->wants_self_reports && self_report_collect(lab->arena, trial))
+        run_for_memory(lab, trial, false);
 }

@@ -6,7 +6,7 @@
 typedef struct {
     Arena *arena;
     Strings folders;
-    Map visited; // By module name.
+    Map visited; // By folder and name, since two folders may each have a module of one name.
     Program program;
 } Search;
 
@@ -96,14 +96,16 @@ static void visit_file(Search *search, const char *path) {
     if (!path_is_file(path)) return;
     Strings modules = named_modules(arena, file_read(arena, path).data);
     FOR_EACH (module, modules)
-        if (!map_get_bytes(&search->visited, slice_of(module)))
-            visit_module(search, module, locate(search, path_folder(arena, path), module));
+        visit_module(search, module, locate(search, path_folder(arena, path), module));
     VEC_PUSH(arena, &search->program.files, path);
 }
 
 static void visit_module(Search *search, const char *module, const char *base) {
     Arena *arena = search->arena;
-    map_put_bytes(arena, &search->visited, slice_of(module), search);
+    Slice key = slice_of(
+        base ? path_join(arena, path_absolute(arena, path_folder(arena, base)), module) : module);
+    if (map_get_bytes(&search->visited, key)) return;
+    map_put_bytes(arena, &search->visited, key, search);
     if (!base) {
         VEC_PUSH(arena, &search->program.outside, module);
         return;

@@ -23,7 +23,8 @@ enum {
     JUDGING = COMMAND_COMPARE | COMMAND_BISECT,
     REVISITING = JUDGING | COMMAND_HISTORY,
     MEASURING = REVISITING | COMMAND_SWEEP,
-    EVERY_COMMAND = MEASURING | COMMAND_REPORT | COMMAND_INIT | COMMAND_DOCTOR,
+    BUILDING = MEASURING | COMMAND_GATE,
+    EVERY_COMMAND = BUILDING | COMMAND_REPORT | COMMAND_MERGE | COMMAND_INIT | COMMAND_DOCTOR,
 };
 
 #define AT(field) offsetof(Options, field)
@@ -32,11 +33,13 @@ static const Option table[] = {
     {"--quick", "", OPTION_FLAG, COMMAND_SWEEP, AT(quick), "only the first size, and fewer rounds"},
     {"--suite", "", OPTION_FLAG, COMMAND_SWEEP, AT(suite),
      "end with a geometric mean; WHAT defaults to the speed programs"},
-    {"--out", "DIR", OPTION_TEXT, COMMAND_SWEEP, AT(out), "where to write; default oxlab-out"},
+    {"--out", "DIR", OPTION_TEXT, COMMAND_SWEEP | COMMAND_MERGE, AT(out),
+     "where to write; default oxlab-out"},
     {"--out", "DIR", OPTION_TEXT, COMMAND_HISTORY, AT(out), "plot each trend into DIR"},
     {"--format", "NAME", OPTION_TEXT, COMMAND_REPORT, AT(format),
      "html (default), markdown, csv or text"},
-    {"--format", "NAME", OPTION_TEXT, COMMAND_COMPARE, AT(format), "text (default) or markdown"},
+    {"--format", "NAME", OPTION_TEXT, COMMAND_COMPARE | COMMAND_GATE, AT(format),
+     "text (default) or markdown"},
     {"--toolchain", "NAME=COMMAND", OPTION_REPEATED, COMMAND_SWEEP, AT(toolchains),
      "also build with this ocamlopt, stock or OxCaml"},
     {"--with", "NAME=WORDS", OPTION_REPEATED, COMMAND_SWEEP, AT(settings),
@@ -53,31 +56,39 @@ static const Option table[] = {
      "the smallest change in time that counts"},
     {"--any-answer", "", OPTION_FLAG, JUDGING, AT(any_answer),
      "compare programs that print different answers"},
-    {"--variants", "A,B", OPTION_NAMES, MEASURING, AT(variants),
+    {"--variants", "A,B", OPTION_NAMES, BUILDING, AT(variants),
      "of boxed-heap, boxed-stack, unboxed-heap and unboxed-stack"},
-    {"--sizes", "N,M", OPTION_NUMBERS, MEASURING, AT(sizes), "in place of the workload's sizes"},
+    {"--sizes", "N,M", OPTION_NUMBERS, BUILDING, AT(sizes), "in place of the workload's sizes"},
     {"--threads", "N,M", OPTION_NUMBERS, MEASURING, AT(threads),
      "default: every CPU for a parallel program, else 1"},
     {"--plain", "", OPTION_FLAG, MEASURING, AT(plain), "give oxopt the workload's plain source"},
-    {"--flags", "WORDS", OPTION_TEXT, MEASURING, AT(flags), "more flags for oxopt"},
-    {"--env", "VARIABLE=VALUE", OPTION_REPEATED, MEASURING, AT(environment), "for every run"},
-    {"--oxopt", "COMMAND", OPTION_TEXT, MEASURING | COMMAND_DOCTOR, AT(oxopt),
+    {"--flags", "WORDS", OPTION_TEXT, BUILDING, AT(flags), "more flags for oxopt"},
+    {"--env", "VARIABLE=VALUE", OPTION_REPEATED, BUILDING, AT(environment), "for every run"},
+    {"--oxopt", "COMMAND", OPTION_TEXT, BUILDING | COMMAND_DOCTOR, AT(oxopt),
      "in place of the oxopt beside oxlab"},
     {"--events", "A,B", OPTION_NAMES, COMMAND_SWEEP | COMMAND_DOCTOR, AT(events),
      "more counters, by their libpfm4 names"},
     {"--no-limit", "", OPTION_FLAG, COMMAND_SWEEP, AT(no_limit),
      "leave out the workload's C version"},
     {"--no-simulate", "", OPTION_FLAG, MEASURING, AT(no_simulate), "never run Cachegrind"},
+    {"--no-sites", "", OPTION_FLAG, COMMAND_SWEEP | COMMAND_COMPARE, AT(no_sites),
+     "do not measure each allocation site"},
     {"--rounds", "N", OPTION_COUNT, MEASURING, AT(rounds), "time exactly N rounds"},
     {"--budget", "SECONDS", OPTION_REAL, MEASURING, AT(budget_seconds),
      "stop adding rounds to one size after this long"},
-    {"--timeout", "SECONDS", OPTION_REAL, MEASURING, AT(timeout_seconds),
-     "for one run; default 60"},
+    {"--timeout", "SECONDS", OPTION_REAL, BUILDING, AT(timeout_seconds), "for one run; default 60"},
     {"--pin", "CPU,CPU", OPTION_NUMBERS, MEASURING, AT(pinned_cpus), "use only these CPUs"},
-    {"--jobs", "N", OPTION_COUNT, MEASURING, AT(jobs),
+    {"--jobs", "N", OPTION_COUNT, BUILDING, AT(jobs),
      "builds and simulations at once; default, one for each CPU"},
     {"--fresh", "", OPTION_FLAG, COMMAND_SWEEP, AT(fresh),
      "use no cached build, and do not resume"},
+    {"--shard", "K/N", OPTION_TEXT, COMMAND_SWEEP, AT(shard),
+     "only the Kth of every N workloads, counting from 1"},
+    {"--slurm", "", OPTION_FLAG, COMMAND_SWEEP, AT(slurm),
+     "run each workload as a task of a Slurm job array, and merge"},
+    {"--sbatch", "WORDS", OPTION_TEXT, COMMAND_SWEEP, AT(sbatch),
+     "more options for sbatch, such as --partition=NAME"},
+    {"--accept", "", OPTION_FLAG, COMMAND_GATE, AT(accept), "write today's counts into FILE"},
     {"--dry-run", "", OPTION_FLAG, COMMAND_SWEEP, AT(dry_run), "list the measurements and stop"},
     {"--help", "", OPTION_FLAG, EVERY_COMMAND, AT(help), "print this"},
 };
@@ -126,6 +137,10 @@ static void set_option(Arena *arena, Options *options, const Option *option, con
     }
 }
 
+static bool is_forwarded(const Option *option) {
+    return option->offset != AT(slurm) && option->offset != AT(sbatch) && option->offset != AT(out);
+}
+
 Options options_parse(Arena *arena, CommandBit command, const char *name, char **arguments) {
     Options options = {0};
     while (*arguments) {
@@ -145,6 +160,9 @@ Options options_parse(Arena *arena, CommandBit command, const char *name, char *
         const char *value = *equals ? equals + 1 : NULL;
         if (!value && option->kind != OPTION_FLAG && *arguments) value = *arguments++;
         set_option(arena, &options, option, value);
+        if (is_forwarded(option))
+            VEC_PUSH(arena, &options.forwarded,
+                     value ? arena_printf(arena, "%s=%s", option->name, value) : option->name);
     }
     return options;
 }

@@ -14,14 +14,19 @@ typedef enum {
     COMMAND_BISECT = 1 << 4,
     COMMAND_INIT = 1 << 5,
     COMMAND_DOCTOR = 1 << 6,
+    COMMAND_MERGE = 1 << 7,
+    COMMAND_GATE = 1 << 8,
 } CommandBit;
 
 // An option that was not given is false, NULL, empty or zero.
 typedef struct {
     Strings operands;
     Strings program_arguments; // What follows `--`.
-    bool help, quick, suite, fresh, dry_run, plain, no_limit, no_simulate, any_answer;
-    const char *out, *format, *oxopt, *flags, *history, *record, *metric;
+    Strings forwarded; // The options as typed, but for those that only the submitter of a Slurm job
+                       // uses.
+    bool help, quick, suite, fresh, dry_run, plain, no_limit, no_simulate, no_sites, any_answer;
+    bool slurm, accept;
+    const char *out, *format, *oxopt, *flags, *history, *record, *metric, *shard, *sbatch;
     Strings toolchains, settings, environment, workloads, variants, events;
     Numbers sizes, threads, pinned_cpus;
     long rounds, jobs;

@@ -3,8 +3,6 @@
 
 enum { BUILD_TIMEOUT_SECONDS = 1800 };
 
-#define PORTABLE_CPU "x86-64-v3"
-
 typedef struct {
     Arena *arena;
     const Lab *lab;
@@ -16,13 +14,6 @@ typedef struct {
 } Recipe;
 
 #define ADD(recipe, ...) STRINGS_ADD((recipe)->arena, &(recipe)->process->command, __VA_ARGS__)
-
-Strings recipe_include_folders(Arena *arena, const Workload *workload) {
-    Strings folders = {0};
-    FOR_EACH (folder, workload->includes)
-        VEC_PUSH(arena, &folders, workload_path(arena, workload, folder));
-    return folders;
-}
 
 // The shim needs a closure that captures nothing, so `run` refers only to top-level values.
 static const char *write_kernel_main(const Recipe *recipe) {
@@ -55,6 +46,15 @@ static const char *as_operand(Arena *arena, const char *path) {
     return path[0] == '-' ? path_join(arena, ".", path) : path;
 }
 
+// Both compilers split these options' values as a shell would.
+static void add_c_options(const Recipe *recipe) {
+    const Workload *workload = recipe->workload;
+    if (workload->c_flags.count)
+        ADD(recipe, "-ccopt", strings_to_command(recipe->arena, workload->c_flags));
+    if (workload->link_flags.count)
+        ADD(recipe, "-cclib", strings_to_command(recipe->arena, workload->link_flags));
+}
+
 static void prepare_oxopt(const Recipe *recipe) {
     Arena *arena = recipe->arena;
     const Subject *subject = recipe->subject;
@@ -64,7 +64,8 @@ static void prepare_oxopt(const Recipe *recipe) {
     strings_add_all(arena, &recipe->process->command, recipe->workload->flags);
     const char *main = as_operand(arena, subject->main);
     switch (recipe->product) {
-    case PRODUCT_PROGRAM: ADD(recipe, "-S", "--explain-alloc", main); break;
+    case PRODUCT_PROGRAM: ADD(recipe, "-S", main); break;
+    case PRODUCT_COUNTING: ADD(recipe, "--count-alloc", main); break;
     case PRODUCT_PORTABLE: ADD(recipe, "--cpu=" PORTABLE_CPU, main); break;
     case PRODUCT_KERNEL:
         ADD(recipe, "-I", path_folder(arena, main), write_kernel_main(recipe));
@@ -73,6 +74,7 @@ static void prepare_oxopt(const Recipe *recipe) {
     }
     FOR_EACH (folder, recipe->workload->includes) ADD(recipe, "-I", folder);
     FOR_EACH (stub, recipe->workload->stubs) ADD(recipe, as_operand(arena, stub));
+    add_c_options(recipe);
     ADD(recipe, "-o", recipe->output);
 }
 
@@ -83,7 +85,7 @@ static Strings outside_search_path(const Recipe *recipe, const char *main) {
     const char *supplied = recipe->lab->installation.supplied;
     Strings folders = {0};
     STRINGS_ADD(arena, &folders, path_folder(arena, main));
-    strings_add_all(arena, &folders, recipe_include_folders(arena, recipe->workload));
+    strings_add_all(arena, &folders, workload_include_folders(arena, recipe->workload));
     STRINGS_ADD(
         arena, &folders,
         path_join(arena, supplied, toolchain->kind == TOOLCHAIN_OXCAML ? "oxcaml" : "stock"),
@@ -99,11 +101,13 @@ static void prepare_ocamlopt(const Recipe *recipe) {
     Program program = modules_find(arena, root, outside_search_path(recipe, main));
     recipe->process->folder = recipe->folder;
     ADD(recipe, "-O3", "-g", "-S", "-w", "-a", "-alert", "-all");
+    if (strings_contain(recipe->workload->flags, "-unsafe")) ADD(recipe, "-unsafe");
     if (strings_contain(program.outside, "Unix")) ADD(recipe, "-I", "+unix", "unix.cmxa");
     FOR_EACH (file, program.files)
         ADD(recipe, as_operand(arena, path_name(copy_here(recipe, file))));
     FOR_EACH (stub, recipe->workload->stubs)
         ADD(recipe, workload_path(arena, recipe->workload, stub));
+    add_c_options(recipe);
     if (recipe->product == PRODUCT_KERNEL) link_shim(recipe);
     ADD(recipe, "-o", PRODUCT_NAME);
 }
@@ -127,7 +131,9 @@ static bool is_wanted(const Lab *lab, const Subject *subject, Product product) {
         return lab->times_kernels && subject->workload->kernel && subject->workload->sizes.count;
     case PRODUCT_PORTABLE:
         return lab->simulates && __builtin_cpu_supports("avx512f") &&
-               (kind == TOOLCHAIN_OXOPT || kind == TOOLCHAIN_C);
+               (kind == TOOLCHAIN_OXOPT || kind == TOOLCHAIN_C) &&
+               !strings_contain(subject->toolchain->command, "--cpu=" PORTABLE_CPU);
+    case PRODUCT_COUNTING: return kind == TOOLCHAIN_OXOPT;
     }
     UNREACHABLE();
 }

@@ -7,7 +7,5 @@
 // Returns NULL if the subject has no need of that product.
 Process *recipe_prepare(const Lab *lab, const Subject *subject, Product product);
 
-// The manifest's include folders, as absolute paths.
-Strings recipe_include_folders(Arena *arena, const Workload *workload);
-
 #define PRODUCT_NAME "program"
+#define PORTABLE_CPU "x86-64-v3"

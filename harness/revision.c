@@ -1,5 +1,6 @@
 #include "revision.h"
 #include "common/files.h"
+#include "tools.h"
 
 const char *revision_resolve(Arena *arena, const char *folder, const char *name) {
     return PROCESS_ASK(arena, "git", "-C", folder, "rev-parse", "--verify", "--quiet",
@@ -27,6 +28,7 @@ Commit revision_describe(Arena *arena, const char *folder, const char *hash) {
 }
 
 Commits revision_range(Arena *arena, const char *old, const char *new) {
+    tool_require(arena, TOOL_GIT);
     const char *range = require_answer(revision_resolve(arena, ".", new), new);
     long position = revision_describe(arena, ".", range).position;
     if (old)
@@ -83,6 +85,12 @@ static Strings default_paths(Arena *arena, const char *folder) {
     Strings paths = {0};
     for (size_t i = 0; i < COUNT_OF(patterns) && !paths.count; i++)
         paths = folder_match(arena, folder, patterns[i]);
+    // It may be a dune project, which also comes before a bare main.ml.
+    if (!paths.count || (string_ends_with(paths.items[0], ".ml") &&
+                         path_is_file(path_join(arena, folder, "dune")))) {
+        paths.count = 0;
+        VEC_PUSH(arena, &paths, folder);
+    }
     return paths;
 }
 

@@ -109,7 +109,8 @@ static long series_id(const Store *store, const char *machine, Entry entry, Gaug
                      " VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
                      " ON CONFLICT DO UPDATE SET threshold = excluded.threshold RETURNING id",
                      "ttttiitr", machine, row->workload, row->toolchain, row->variant, row->size,
-                     row->threads, gauge_names[gauge], gauge_threshold(gauge, entry.workload)));
+                     row->threads, gauge_names[gauge],
+                     gauge_threshold(gauge, entry.workload->thresholds)));
 }
 
 void store_add(Arena *arena, const char *path, Facts machine, Entries entries) {

@@ -29,14 +29,13 @@ const char *study_setting_label(Arena *arena, const Workload *workload, Setting 
                         quantity_setting(arena, setting.size, setting.threads));
 }
 
-void study_count(const Lab *lab, Trials trials, bool answers_must_agree) {
+void study_check(const Lab *lab, Trials trials, bool answers_must_agree) {
     FOR_EACH (trial, trials) trial_check(lab, trial);
     if (answers_must_agree)
         trials_judge_answers(lab, trials);
     else
         FOR_EACH (trial, trials) trials_judge_answers(lab, (Trials){.items = &trial, .count = 1});
     FOR_EACH (trial, trials) trial_measure_memory(lab, trial);
-    trials_simulate(lab, trials);
 }
 
 static bool are_intervals_tight(Trials trials) {
@@ -68,6 +67,16 @@ static void time_in_rounds(const Lab *lab, Trials trials) {
     }
 }
 
+// The file holds what the last setting generated.
+static void save_generated_assembly(const Lab *lab, Trials trials) {
+    FOR_EACH (trial, trials)
+        if (lab->out && trial->generated_assembly)
+            file_write(lab->arena,
+                       arena_printf(lab->arena, "%s/asm/%s-generated.s", lab->out,
+                                    subject_file_stem(lab->arena, trial->subject)),
+                       slice_of(trial->generated_assembly));
+}
+
 static void measure_setting(const Lab *lab, Subjects subjects, Setting setting, Rows *rows) {
     Arena *arena = lab->arena;
     Trials trials = {0};
@@ -82,7 +91,11 @@ static void measure_setting(const Lab *lab, Subjects subjects, Setting setting, 
         return;
     }
     lab_progress(lab, "%s: checking and counting", label);
-    study_count(lab, trials, true);
+    study_check(lab, trials, true);
+    trials_simulate(lab, trials);
+    if (lab->counts_sites) trials_count_sites(lab, trials);
+    save_generated_assembly(lab, trials);
+    if (lab->only_counts) return;
     lab_progress(lab, "%s: timing", label);
     time_in_rounds(lab, trials);
     FOR_EACH (trial, trials) trial_time_kernel(lab, trial);
@@ -118,7 +131,8 @@ Study *study_describe(Arena *arena, Subjects subjects, Rows rows) {
                      .main = subjects.items[0]->main,
                      .commit = current_commit(arena, workload->folder),
                      .unit = workload->unit,
-                     .units_per_size = workload->units_per_size};
+                     .units_per_size = workload->units_per_size,
+                     .thresholds = workload->thresholds};
     Slice sources = add_sources(arena, study, subjects);
     if (sources.length) study->source_hash = string_fingerprint(arena, sources);
     FOR_EACH (subject, subjects) {
@@ -133,6 +147,7 @@ void study_run(Lab *lab, Subjects subjects, bool only_first_size, Results *resul
     lab_progress(lab, "%s: building %s", subjects.items[0]->workload->name,
                  quantity_of(arena, subjects.count, "variant"));
     subjects_build(lab, subjects);
+    if (lab->counts_sites) subjects_build_counting(lab, subjects);
     Rows rows = {0};
     Settings settings = study_settings(arena, subjects.items[0], only_first_size);
     FOR_EACH (setting, settings) measure_setting(lab, subjects, setting, &rows);

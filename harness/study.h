@@ -15,8 +15,8 @@ Settings study_settings(Arena *arena, const Subject *subject, bool only_first_si
 // "pi, size 1000, 2 threads"
 const char *study_setting_label(Arena *arena, const Workload *workload, Setting setting);
 
-// Checks the trials' answers, and takes the measurements that need only one run.
-void study_count(const Lab *lab, Trials trials, bool answers_must_agree);
+// Checks the trials' answers, and measures their memory.
+void study_check(const Lab *lab, Trials trials, bool answers_must_agree);
 
 // Its sources and builds. The subjects have been built and measured, into `rows`.
 Study *study_describe(Arena *arena, Subjects subjects, Rows rows);

@@ -23,7 +23,7 @@ static Program find_program(Arena *arena, const Workload *workload, ToolchainKin
     if (!main) return program;
     const char *path = workload_path(arena, workload, main);
     if (kind != TOOLCHAIN_C)
-        return modules_find(arena, path, recipe_include_folders(arena, workload));
+        return modules_find(arena, path, workload_include_folders(arena, workload));
     STRINGS_ADD(arena, &program.files, path);
     return program;
 }
@@ -58,24 +58,10 @@ static const char *show_command(Arena *arena, const Subject *subject) {
     Strings words = {0};
     FOR_INDEX (i, process->command) {
         const char *word = process->command.items[i];
+        if (string_equal(word, subject->workload->generated)) word = "WRAPPERS";
         VEC_PUSH(arena, &words, i ? string_replace(arena, word, scratch, "") : path_name(word));
     }
     return strings_to_command(arena, words);
-}
-
-// oxopt explains each allocation site on a line of the form "PATH:LINE:COLUMN: TEXT".
-static void read_allocations(Arena *arena, const Subject *subject) {
-    const Process *compilation = subject->compilations[PRODUCT_PROGRAM];
-    if (!compilation || subject->toolchain->kind != TOOLCHAIN_OXOPT) return;
-    Strings lines = string_split(arena, compilation->output.data, '\n');
-    FOR_EACH (line, lines) {
-        const char *colon = strstr(line, ".ml:"), *text = colon ? strstr(colon, ": ") : NULL;
-        if (!text) continue;
-        colon += strlen(".ml");
-        const char *file = subject_source_name(subject, string_copy(arena, line, colon - line));
-        VEC_PUSH(arena, &subject->build->allocations,
-                 (CodeLine){text + strlen(": "), file, strtol(colon + 1, NULL, 10)});
-    }
 }
 
 // A product that has to be compiled.
@@ -110,7 +96,7 @@ void subjects_build(Lab *lab, Subjects subjects) {
     Jobs jobs = {0};
     unsigned cached = 0;
     FOR_EACH (subject, subjects)
-        for (Product product = 0; product < (Product)PRODUCT_COUNT; product++)
+        for (Product product = 0; product <= PRODUCT_PORTABLE; product++)
             cached += prepare_product(lab, subject, product, &jobs);
     if (cached)
         lab_progress(lab, "%s: %u of %u executables were cached", subjects.items[0]->workload->name,
@@ -118,9 +104,18 @@ void subjects_build(Lab *lab, Subjects subjects) {
     run_jobs(lab, jobs);
     FOR_EACH (subject, subjects) {
         subject->build->command = show_command(lab->arena, subject);
-        assembly_read_functions(lab->arena, subject);
-        read_allocations(lab->arena, subject);
+        const char *assembly = subject_assembly(lab->arena, subject);
+        if (assembly) subject->build->functions = assembly_read(lab->arena, subject, assembly);
     }
+}
+
+void subjects_build_counting(Lab *lab, Subjects subjects) {
+    Jobs jobs = {0};
+    FOR_EACH (subject, subjects)
+        if (!subject->folders[PRODUCT_COUNTING] &&
+            !subject_failure(lab->arena, subject, PRODUCT_PROGRAM))
+            prepare_product(lab, subject, PRODUCT_COUNTING, &jobs);
+    run_jobs(lab, jobs);
 }
 
 const char *subject_failure(Arena *arena, const Subject *subject, Product product) {
@@ -169,13 +164,22 @@ bool subject_is_parallel(const Subject *subject) {
     return strings_contain(named, "Toy") || strings_contain(named, "Domain");
 }
 
-// A module's file name is its own within a program, wherever a compiler was given it.
-const char *subject_source_name(const Subject *subject, const char *path) {
-    const char *folder = subject->workload->folder;
+// ocamlopt works on copies, so failing an exact match, a file is known by its last part.
+static const char *find_source(const Subject *subject, const char *path) {
+    const char *found = NULL;
     FOR_EACH (file, subject->program.files) {
         if (!string_equal(path_name(file), path_name(path))) continue;
-        bool is_inside = string_starts_with(file, folder) && file[strlen(folder)] == '/';
-        return is_inside ? file + strlen(folder) + 1 : file;
+        if (!found || string_ends_with(file, path)) found = file;
     }
-    return path_name(path);
+    return found;
+}
+
+const char *subject_source_name(const Subject *subject, const char *path) {
+    const char *file = find_source(subject, path);
+    if (!file) return path_name(path);
+    const char *folders[] = {subject->workload->folder, subject->workload->generated};
+    for (size_t i = 0; i < COUNT_OF(folders) && folders[i]; i++)
+        if (string_starts_with(file, folders[i]) && file[strlen(folders[i])] == '/')
+            return file + strlen(folders[i]) + 1;
+    return file;
 }

@@ -9,8 +9,9 @@ typedef enum {
     PRODUCT_PROGRAM,
     PRODUCT_KERNEL,   // Times the workload's kernel with Google Benchmark.
     PRODUCT_PORTABLE, // The program without AVX-512, which Cachegrind cannot run.
+    PRODUCT_COUNTING, // Measures each allocation site. It is built on request.
 } Product;
-enum { PRODUCT_COUNT = PRODUCT_PORTABLE + 1 };
+enum { PRODUCT_COUNT = PRODUCT_COUNTING + 1 };
 
 typedef struct {
     const Workload *workload;
@@ -27,8 +28,11 @@ typedef VEC(Subject *) Subjects;
 // One for each variant of each toolchain that can build the workload. Nothing is built yet.
 Subjects subjects_plan(const Lab *lab, const Workload *workload);
 
-// Builds them all, and reads the assembly and the allocation sites of each.
+// Builds them all, and reads the assembly of each.
 void subjects_build(Lab *lab, Subjects subjects);
+
+// Adds the counting product to those that oxopt has built.
+void subjects_build_counting(Lab *lab, Subjects subjects);
 
 // Why the product could not be built, or NULL.
 const char *subject_failure(Arena *arena, const Subject *subject, Product product);

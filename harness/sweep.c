@@ -1,26 +1,30 @@
-// oxlab sweep and oxlab report.
+// oxlab sweep.
 #include "checkpoint.h"
 #include "commands.h"
 #include "common/files.h"
-#include "reports/report.h"
+#include "output.h"
+#include "slurm.h"
 #include "store.h"
 #include "study.h"
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
+#include <unistd.h>
 
-static Workloads choose_workloads(const Lab *lab) {
-    Strings whats = lab->options->operands;
-    if (!whats.count && lab->options->suite) whats = lab_suite(lab);
-    if (!whats.count) {
-        Strings headline = string_split(lab->arena, "pi,forkjoin,trees", ',');
-        FOR_EACH (name, headline)
-            STRINGS_ADD(lab->arena, &whats, path_join(lab->arena, lab->installation.bundled, name));
-    }
-    Workloads workloads = {0};
-    FOR_EACH (what, whats) VEC_PUSH(lab->arena, &workloads, lab_workload(lab, what));
-    workloads_tell_apart(lab->arena, workloads);
-    return workloads;
+static Shard parse_shard(Arena *arena, const char *text) {
+    Shard shard = {0};
+    if (!text) return shard;
+    Strings parts = string_split(arena, text, '/');
+    if (parts.count != 2 || !string_to_long(parts.items[0], &shard.number) ||
+        !string_to_long(parts.items[1], &shard.count) || !shard_is_valid(shard))
+        fail("--shard takes K/N, with K from 1 to N and N at most %d, not `%s`", MOST_SHARDS, text);
+    return shard;
+}
+
+// A workload is never split, since its variants can only be compared on one machine.
+static Workloads workloads_of_shard(Arena *arena, Workloads all, Shard shard) {
+    if (!shard.count) return all;
+    Workloads own = {0};
+    for (long i = shard.number - 1; i < all.count; i += shard.count)
+        VEC_PUSH(arena, &own, all.items[i]);
+    return own;
 }
 
 static void list_measurements(const Lab *lab, const Workload *workload) {
@@ -33,15 +37,6 @@ static void list_measurements(const Lab *lab, const Workload *workload) {
                    variant_label(arena, subject->build->toolchain, subject->build->variant));
 }
 
-// The lock lasts until the process ends.
-static void claim_folder(Arena *arena, const char *folder) {
-    folder_make(arena, folder);
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0) fail("cannot open %s: %s", folder, strerror(errno));
-    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        fail("another sweep is writing to %s; choose another folder with --out", folder);
-}
-
 static void save_assembly(Arena *arena, const char *out, const Subject *subject) {
     const char *assembly = subject_assembly(arena, subject);
     if (!assembly) return;
@@ -49,26 +44,24 @@ static void save_assembly(Arena *arena, const char *out, const Subject *subject)
     file_write(arena, path, slice_of(assembly));
 }
 
-// Results are saved after each workload, so that an interrupted sweep keeps what it has finished.
-static Results measure_workloads(Lab *lab, Workloads workloads, const char *out) {
-    Results results = {.machine = lab->machine};
-    if (lab->options->suite)
-        results.suite_baseline = toolchains_baseline(lab->arena, lab->toolchains);
+// What is finished is saved after each workload, but it replaces an earlier sweep's results only
+// once it is complete.
+static Results measure_workloads(Lab *lab, Workloads workloads, Shard shard) {
+    Arena *arena = lab->arena;
+    Results results = {.machine = lab->machine, .shard = shard};
+    if (lab->options->suite) results.suite_baseline = toolchains_baseline(arena, lab->toolchains);
+    const char *final = path_join(arena, lab->out, RESULTS_NAME);
+    const char *aside = path_join(arena, lab->cache, "unfinished.json");
+    const char *interim = path_is_file(final) || shard.count ? aside : final;
     FOR_EACH (workload, workloads) {
         Subjects subjects = subjects_plan(lab, workload);
         study_run(lab, subjects, lab->options->quick, &results);
-        results_save(lab->arena, &results, path_join(lab->arena, out, "results.json"));
-        FOR_EACH (subject, subjects) save_assembly(lab->arena, out, subject);
+        if (workload != VEC_LAST(workloads)) results_save(arena, &results, interim);
+        FOR_EACH (subject, subjects) save_assembly(arena, lab->out, subject);
     }
+    results_save(arena, &results, final);
+    unlink(aside);
     return results;
-}
-
-static void write_html(Arena *arena, const Results *results, const char *folder) {
-    const char *page = report_html(arena, results, installation_find(arena).assets,
-                                   path_join(arena, folder, "plots"));
-    const char *path = path_join(arena, folder, "report.html");
-    file_write(arena, path, slice_of(page));
-    printf("Report: %s\n", path_absolute(arena, path));
 }
 
 // One for each workload. Measurements of uncommitted changes would belong to no commit.
@@ -94,56 +87,31 @@ static void add_to_history(const Lab *lab, const Results *results, Workloads wor
     store_add(lab->arena, lab->options->history, results->machine, entries);
 }
 
+static int sweep_here(Lab *lab, Workloads workloads, Shard shard) {
+    Arena *arena = lab->arena;
+    const Options *options = lab->options;
+    Commits commits = options->history ? committed_states(arena, workloads) : (Commits){0};
+    lab->cache = path_join(arena, lab->out, "cache");
+    toolchains_fingerprint(arena, lab->toolchains);
+    Results results = measure_workloads(lab, workloads, shard);
+    if (options->history) add_to_history(lab, &results, workloads, commits);
+    checkpoints_remove(lab);
+    return output_publish(arena, &results, lab->out);
+}
+
 int sweep_command(Arena *arena, const Options *options) {
+    Shard shard = parse_shard(arena, options->shard);
+    if (options->sbatch && !options->slurm) fail("--sbatch needs --slurm");
     Lab lab = lab_open(arena, options, ALL_VARIANTS);
-    lab.times_kernels = true;
+    lab.times_kernels = lab.wants_self_reports = true;
     lab.simulates_caches = !options->quick;
+    lab.counts_sites = !options->no_sites;
     if (!options->no_limit) toolchains_add_c(arena, &lab.toolchains);
-    Workloads workloads = choose_workloads(&lab);
+    Workloads workloads = workloads_of_shard(arena, lab_workloads(&lab, options->operands), shard);
     if (options->dry_run) {
         FOR_EACH (workload, workloads) list_measurements(&lab, workload);
         return EXIT_SUCCESS;
     }
-    const char *out = options->out ? options->out : "oxlab-out";
-    Commits commits = options->history ? committed_states(arena, workloads) : (Commits){0};
-    claim_folder(arena, out);
-    lab.cache = path_join(arena, out, "cache");
-    toolchains_fingerprint(arena, lab.toolchains);
-    Results results = measure_workloads(&lab, workloads, out);
-    if (options->history) add_to_history(&lab, &results, workloads, commits);
-    checkpoints_remove(&lab);
-    printf("\n%s", report_text(arena, &results));
-    write_html(arena, &results, out);
-    return results_all_succeeded(&results) ? EXIT_SUCCESS : EXIT_FAILED_VARIANT;
-}
-
-// A format other than HTML is printed, and also saved beside the results if it has a file name.
-typedef struct {
-    const char *name, *file;
-    const char *(*render)(Arena *arena, const Results *results);
-} TextFormat;
-
-static const TextFormat text_formats[] = {
-    {"markdown", "report.md", report_markdown},
-    {"csv", "report.csv", report_csv},
-    {"text", NULL, report_text},
-};
-
-int report_command(Arena *arena, const Options *options) {
-    const char *given = options->operands.items[0];
-    const char *folder = path_is_folder(given) ? given : path_folder(arena, given);
-    Results results = results_load(arena, given);
-    if (!options->format || string_equal(options->format, "html")) {
-        write_html(arena, &results, folder);
-        return EXIT_SUCCESS;
-    }
-    for (const TextFormat *format = text_formats; format < text_formats + COUNT_OF(text_formats);
-         format++) {
-        if (!string_equal(options->format, format->name)) continue;
-        const char *text = format->render(arena, &results);
-        fputs(text, stdout);
-        if (format->file) file_write(arena, path_join(arena, folder, format->file), slice_of(text));
-        return EXIT_SUCCESS;
-    }
-    fail("there is no format `%s`; the formats are html, markdown, csv and text", options->format);
+    lab.out = output_claim(arena, options->out);
+    return options->slurm ? slurm_sweep(&lab, workloads.count) : sweep_here(&lab, workloads, shard);
 }

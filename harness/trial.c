@@ -9,18 +9,13 @@ bool trial_is_ok(const Trial *trial) {
 }
 
 static void set_failure(Arena *arena, Row *row, Status status, const char *detail) {
-    Row *blank = row_new(arena);
-    blank->workload = row->workload;
-    blank->toolchain = row->toolchain;
-    blank->variant = row->variant;
-    blank->size = row->size;
-    blank->threads = row->threads;
+    Row *blank = row_like(arena, row);
     blank->status = status;
     blank->detail = detail;
     *row = *blank;
 }
 
-Trial *trial_new(Arena *arena, const Subject *subject, long size, long threads) {
+Trial *trial_new(Arena *arena, Subject *subject, long size, long threads) {
     Trial *trial = NEW(arena, Trial);
     *trial = (Trial){.subject = subject, .row = row_new(arena)};
     trial->row->workload = subject->workload->name;

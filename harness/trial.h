@@ -5,15 +5,16 @@
 #include "subject.h"
 
 typedef struct {
-    const Subject *subject;
+    Subject *subject;
     Row *row;
     Slice answer;
     double check_seconds;
+    const char *generated_assembly; // What it compiled while it ran, or NULL.
 } Trial;
 
 typedef VEC(Trial *) Trials;
 
-Trial *trial_new(Arena *arena, const Subject *subject, long size, long threads);
+Trial *trial_new(Arena *arena, Subject *subject, long size, long threads);
 
 bool trial_is_ok(const Trial *trial);
 
@@ -35,8 +36,12 @@ void trial_check(const Lab *lab, Trial *trial);
 // Fails the trials whose answer is not the expected one or, lacking that, not the majority's.
 void trials_judge_answers(const Lab *lab, Trials trials);
 
-// Runs it once more, for its allocation, collections and peak memory.
-void trial_measure_memory(const Lab *lab, const Trial *trial);
+// Runs it once more, for its allocation, collections and peak memory, and for what it
+// reports of itself.
+void trial_measure_memory(const Lab *lab, Trial *trial);
+
+// Runs their counting products, for the bytes of each allocation site.
+void trials_count_sites(const Lab *lab, Trials trials);
 
 // Runs them under Cachegrind, if the lab simulates.
 void trials_simulate(const Lab *lab, Trials trials);

@@ -1,8 +1,14 @@
 #include "verdict.h"
 #include <math.h>
 
-// The chance of a false alarm that all the pairs of a comparison share (Bonferroni's correction).
-static const double FALSE_ALARM_CHANCE = 0.01;
+// The chance that an interval misses at one look, which all the pairs of a comparison share
+// (Bonferroni's correction). With the threshold's margin, all the looks together stay under 1%.
+static const double ALARM_ERROR = 0.002;
+
+// Finding no change takes less evidence than raising an alarm.
+static const double CLEARING_CONFIDENCE = 0.95;
+
+enum { FIRST_LOOK = 12, SPREAD_MULTIPLE = 10 };
 
 // Times taken apart also differ by the machine's drift, which their intervals do not show.
 static const double DRIFT_ALLOWANCE = 0.05;
@@ -18,8 +24,10 @@ static const double SLACK_SECONDS = 0.0005;
 
 static Judgement judge_count(const Pair *pair, Gauge gauge) {
     double old = gauge_read(gauge, pair->old), new = gauge_read(gauge, pair->new);
-    double slack = gauge_unit(gauge) == UNIT_BYTES ? SLACK_BYTES : SLACK_INSTRUCTIONS;
-    double margin = fmax(slack, old * gauge_threshold(gauge, pair->workload));
+    double slack = gauge_unit(gauge) == UNIT_BYTES
+                       ? SLACK_BYTES + SPREAD_MULTIPLE * pair->allocation_spread
+                       : SLACK_INSTRUCTIONS;
+    double margin = fmax(slack, old * gauge_threshold(gauge, pair->thresholds));
     double ratio = new == old ? 1 : new / old;
     Verdict verdict = new > old + margin   ? VERDICT_WORSE
                       : new < old - margin ? VERDICT_BETTER
@@ -29,11 +37,11 @@ static Judgement judge_count(const Pair *pair, Gauge gauge) {
 
 // A change must exceed the threshold, and be surely over half of it. No change must be under the
 // threshold, and surely under twice it. The overlap lets every true ratio reach some verdict.
-static Verdict judge_ratio(Interval ratio, double threshold) {
+static Verdict judge_ratio(Interval ratio, Interval likely, double threshold) {
     if (ratio.estimate > 1 + threshold)
         return ratio.low > 1 + threshold / 2 ? VERDICT_WORSE : VERDICT_NOISY;
     if (ratio.estimate < 1 - threshold && ratio.high < 1 - threshold / 2) return VERDICT_BETTER;
-    return ratio.high < 1 + 2 * threshold ? VERDICT_SAME : VERDICT_NOISY;
+    return likely.high < 1 + 2 * threshold ? VERDICT_SAME : VERDICT_NOISY;
 }
 
 static Judgement judge_time(const Pair *pair, Gauge gauge, unsigned pair_count) {
@@ -41,14 +49,17 @@ static Judgement judge_time(const Pair *pair, Gauge gauge, unsigned pair_count) 
     Samples old = pair->old->timings[timing], new = pair->new->timings[timing];
     Judgement judgement = {
         .gauge = gauge, .old = statistics_median(old), .new = statistics_median(new)};
-    double threshold = fmax(gauge_threshold(gauge, pair->workload), SLACK_SECONDS / judgement.old);
+    double threshold =
+        fmax(gauge_threshold(gauge, pair->thresholds), SLACK_SECONDS / judgement.old);
+    Interval likely;
     if (pair->times == TIMES_PAIRED) {
-        judgement.ratio = statistics_paired_ratio(new, old, 1 - FALSE_ALARM_CHANCE / pair_count);
+        judgement.ratio = statistics_paired_ratio(new, old, 1 - ALARM_ERROR / pair_count);
+        likely = statistics_paired_ratio(new, old, CLEARING_CONFIDENCE);
     } else {
-        judgement.ratio = statistics_unpaired_ratio(new, old, STORED_CONFIDENCE);
+        judgement.ratio = likely = statistics_unpaired_ratio(new, old, STORED_CONFIDENCE);
         threshold += DRIFT_ALLOWANCE;
     }
-    judgement.verdict = judge_ratio(judgement.ratio, threshold);
+    judgement.verdict = judge_ratio(judgement.ratio, likely, threshold);
     if (pair->is_same_executable && judgement.verdict == VERDICT_NOISY)
         judgement.verdict = VERDICT_SAME;
     return judgement;
@@ -98,6 +109,27 @@ Verdict pair_verdict(const Pair *pair) {
         has_cpu_time |= judgement.gauge == GAUGE_CPU_SECONDS;
     }
     return verdict;
+}
+
+const Judgement *pair_regression(const Pair *pair) {
+    FOR_INDEX (i, pair->judgements)
+        if (pair->judgements.items[i].verdict == VERDICT_WORSE) return &pair->judgements.items[i];
+    return NULL;
+}
+
+long verdict_next_look(long rounds) {
+    return MAX(FIRST_LOOK, rounds + rounds / 3);
+}
+
+// A program that waits for longer shows only in wall time, so a suspicion there is followed up.
+bool pair_is_settled(const Pair *pair) {
+    Verdict verdict = pair_verdict(pair);
+    if (verdict == VERDICT_WORSE) return true;
+    FOR_EACH (judgement, pair->judgements)
+        if (judgement.verdict == VERDICT_NOISY &&
+            judgement.ratio.estimate > 1 + gauge_threshold(judgement.gauge, pair->thresholds))
+            return false;
+    return verdict != VERDICT_NOISY;
 }
 
 Verdict pairs_verdict(Pairs pairs) {

@@ -1,5 +1,6 @@
 #include "workload.h"
 #include "common/files.h"
+#include "dune.h"
 
 Workload *workload_new(Arena *arena, const char *folder) {
     Workload *workload = NEW(arena, Workload);
@@ -8,9 +9,7 @@ Workload *workload_new(Arena *arena, const char *folder) {
                            .folder = folder,
                            .run_folder = folder,
                            .units_per_size = 1,
-                           .allocation_threshold = 0.1,
-                           .instruction_threshold = 1,
-                           .time_threshold = 2};
+                           .thresholds = DEFAULT_THRESHOLDS};
     return workload;
 }
 
@@ -26,7 +25,7 @@ static Workload *from_bare_file(Arena *arena, const char *path) {
 static Workload *from_path(Arena *arena, const char *path) {
     const char *manifest = path_join(arena, path, MANIFEST_NAME);
     if (path_is_file(manifest)) return manifest_load(arena, manifest);
-    if (!path_is_file(path)) return NULL;
+    if (!path_is_file(path)) return dune_workload(arena, path);
     if (string_ends_with(path, ".ml")) return from_bare_file(arena, path);
     return string_ends_with(path, ".yaml") ? manifest_load(arena, path) : NULL;
 }
@@ -46,7 +45,7 @@ static void apply_options(Workload *workload, const Options *options) {
     }
     if (options->sizes.count) workload->sizes = options->sizes;
     if (options->threads.count) workload->threads = options->threads;
-    if (options->threshold_percent > 0) workload->time_threshold = options->threshold_percent;
+    if (options->threshold_percent > 0) workload->thresholds.time = options->threshold_percent;
 }
 
 static void require_distinct(const Workload *workload, const char *what, Numbers numbers) {
@@ -106,4 +105,11 @@ const char *workload_path(Arena *arena, const Workload *workload, const char *re
 
 const char *workload_fill_size(Arena *arena, const char *text, long size) {
     return string_replace(arena, text, SIZE_PLACEHOLDER, arena_printf(arena, "%ld", size));
+}
+
+Strings workload_include_folders(Arena *arena, const Workload *workload) {
+    Strings folders = {0};
+    FOR_EACH (folder, workload->includes)
+        VEC_PUSH(arena, &folders, workload_path(arena, workload, folder));
+    return folders;
 }

@@ -1,5 +1,6 @@
 #include "reports/finding.h"
 #include "reports/quantity.h"
+#include "reports/sites.h"
 #include <math.h>
 
 // A change is credited with a saving if it brings this share of it alone.
@@ -162,6 +163,7 @@ const char *finding_context(Arena *arena, Group group) {
         STRINGS_ADD(arena, &sentences,
                     arena_printf(arena, "%s is %s.", row_label(arena, best),
                                  strings_join(arena, clauses, ", and ")));
+    STRINGS_ADD(arena, &sentences, sites_largest(arena, best));
     add_identical_variants(arena, &sentences, group);
     return strings_join(arena, sentences, " ");
 }
@@ -187,6 +189,13 @@ Facts finding_problems(Arena *arena, Groups groups) {
         VEC_PUSH(arena, &problems, (Fact){title, trouble});
     }
     return problems;
+}
+
+const char *finding_machine(Arena *arena, Facts machine) {
+    Strings facts = {0};
+    FOR_EACH (fact, machine)
+        VEC_PUSH(arena, &facts, arena_printf(arena, "%s: %s", fact.name, fact.value));
+    return facts.count ? strings_join(arena, facts, "; ") : NULL;
 }
 
 const char *finding_caveat(const Results *results) {

@@ -5,6 +5,7 @@
 #include "reports/finding.h"
 #include "reports/html_code.h"
 #include "reports/report.h"
+#include "reports/sites.h"
 #include "reports/suite.h"
 #include "reports/tables.h"
 
@@ -62,6 +63,7 @@ static void add_findings(Page *page) {
 }
 
 static void add_table(Page *page, const char *title, Table table) {
+    if (!table.rows.count) return;
     add_element(page, "h3", NULL, title);
     text_add(&page->html, table_html(page->arena, table));
 }
@@ -99,7 +101,9 @@ static void add_measurements(Page *page, Groups groups) {
     FOR_EACH (plot, plots) add_plot(page, plot);
     text_add(&page->html, "</div>\n");
     add_table(page, "Time", tables_time(arena, groups));
+    add_table(page, "Measured by the program", tables_readings(arena, groups));
     add_table(page, "Memory", tables_memory(arena, groups));
+    add_table(page, "Heap allocation by source line", sites_table(arena, groups_headline(groups)));
     add_table(page, "Counters", tables_counters(arena, groups));
 }
 
@@ -114,10 +118,12 @@ static void add_study(Page *page, uint32_t index) {
     add_element(page, "p", "quiet",
                 arena_printf(arena, "The finding and the plots are for %s.",
                              quantity_setting(arena, headline.size, headline.threads)));
+    add_element(page, "p", "quiet", finding_machine(arena, study->machine));
     add_problems(page, groups);
     add_measurements(page, groups);
     html_add_assembly(&page->html, headline);
-    html_add_sources(&page->html, study);
+    html_add_generated(&page->html, headline);
+    html_add_sources(&page->html, headline);
     add_provenance(page, study);
     text_add(&page->html, "</section>\n");
 }
@@ -131,7 +137,7 @@ static void add_method(Page *page) {
                 "Hodges-Lehmann estimate over "
                 "the rounds' ratios of wall time, with its 95% interval. Google Benchmark timed "
                 "the kernels in process. "
-                "Counters and allocation come from separate runs.");
+                "Counters, allocation and the bytes of each site come from separate runs.");
     add_element(page, "p", NULL, finding_caveat(page->results));
     text_add(&page->html, "<dl>\n");
     FOR_EACH (fact, page->results->machine) {

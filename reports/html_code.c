@@ -67,7 +67,7 @@ static Entries list_functions(Arena *arena, Sides sides) {
 
 static void add_swatch(Text *html, Side side) {
     text_printf(html, "<i style=\"background:#%06x\"></i>%s",
-                figures_colour(side.build->toolchain, side.build->variant), side.label);
+                figures_colour(side.row->toolchain, side.row->variant), side.label);
 }
 
 static void add_code_line(Text *html, CodeLine line, Mark mark) {
@@ -167,62 +167,24 @@ void html_add_assembly(Text *html, Group group) {
     marker_free(&marker);
 }
 
-// One thing said about a source line, and the variants for which it holds.
-typedef struct {
-    const char *text;
-    Strings variants;
-} Remark;
-
-typedef VEC(Remark) Remarks;
-
-static Remark *remark_saying(Arena *arena, Remarks *remarks, const char *text) {
-    FOR_INDEX (i, *remarks)
-        if (string_equal(remarks->items[i].text, text)) return &remarks->items[i];
-    VEC_PUSH(arena, remarks, (Remark){.text = text});
-    return &VEC_LAST(*remarks);
-}
-
-// Indexed by line, from zero. A site that a variant has removed needs no remark.
-static Remarks *gather_remarks(Arena *arena, const Study *study, const char *file,
-                               uint32_t line_count) {
-    Remarks *by_line = NEW_ARRAY(arena, Remarks, line_count);
-    FOR_EACH (build, study->builds)
-        FOR_EACH (site, build->allocations) {
-            if (!string_equal(site.file, file) || site.line < 1 || site.line > line_count ||
-                string_starts_with(site.text, "removed"))
-                continue;
-            strings_add_once(arena,
-                             &remark_saying(arena, &by_line[site.line - 1], site.text)->variants,
-                             variant_label(arena, build->toolchain, build->variant));
+void html_add_generated(Text *html, Group group) {
+    Arena *arena = html->arena;
+    Marker marker = marker_new();
+    bool is_first = true;
+    FOR_EACH (row, group.measured) {
+        if (!row->generated.count) continue;
+        if (is_first) text_add(html, "<h3>Generated at run time</h3>\n");
+        text_printf(html, "<details class=\"function\"%s><summary>", is_first ? " open" : "");
+        add_swatch(html, (Side){row, NULL, escape_html(arena, row_label(arena, row))});
+        text_add(html, "</summary>\n<div class=\"columns\">\n");
+        FOR_EACH (function, row->generated) {
+            text_printf(html, "<div class=\"column\"><header><p>%s</p>",
+                        escape_html(arena, function->name));
+            add_listing(html, function, &marker);
+            text_add(html, "</div>\n");
         }
-    return by_line;
-}
-
-static void add_remark(Text *html, Remark remark) {
-    Arena *arena = html->arena;
-    Mark mark = string_starts_with(remark.text, "region") ? MARK_REGION : MARK_HEAP;
-    text_printf(html, "<small class=\"%s\"><b>%s</b> %s</small>", mark_classes[mark],
-                escape_html(arena, strings_join(arena, remark.variants, ", ")),
-                escape_html(arena, remark.text));
-}
-
-static void add_source(Text *html, const Study *study, Source source) {
-    Arena *arena = html->arena;
-    const char *name = escape_html(arena, source.name);
-    Strings lines = string_split(arena, source.text, '\n');
-    const Remarks *remarks = gather_remarks(arena, study, source.name, lines.count);
-    text_printf(html, "<details><summary><code>%s</code></summary><pre class=\"source\">", name);
-    FOR_INDEX (i, lines) {
-        text_printf(html, "<span data-line=\"%s:%u\">%s</span>", name, i + 1,
-                    escape_html(arena, lines.items[i]));
-        FOR_EACH (remark, remarks[i]) add_remark(html, remark);
+        text_add(html, "</div></details>\n");
+        is_first = false;
     }
-    text_add(html, "</pre></details>\n");
-}
-
-void html_add_sources(Text *html, const Study *study) {
-    if (!study->sources.count) return;
-    text_add(html, "<h3>Source</h3>\n<p class=\"quiet\">Under each line that allocates: in which "
-                   "variants, where, and why.</p>\n");
-    FOR_EACH (source, study->sources) add_source(html, study, source);
+    marker_free(&marker);
 }

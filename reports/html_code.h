@@ -7,5 +7,8 @@
 // Each function in every variant, side by side, the busiest functions first.
 void html_add_assembly(Text *html, Group group);
 
-// Each source file, with what the compiler says of its allocation sites.
-void html_add_sources(Text *html, const Study *study);
+// The code that each variant compiled while it ran, if any.
+void html_add_generated(Text *html, Group group);
+
+// Each source file, with the bytes that its allocation sites took, and why.
+void html_add_sources(Text *html, Group group);

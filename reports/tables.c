@@ -129,6 +129,36 @@ static void fill_counters(Line *line) {
     add_rate(line, "last cache missed", "cache-misses", "cache-references");
 }
 
+static Strings reading_names(Arena *arena, Groups groups) {
+    Strings names = {0};
+    FOR_EACH (group, groups)
+        FOR_EACH (row, group.rows)
+            FOR_EACH (reading, row->readings) strings_add_once(arena, &names, reading.name);
+    return names;
+}
+
+static const char *describe_reading(Arena *arena, const Reading *reading) {
+    if (!reading) return "";
+    switch (reading->unit) {
+    case READING_SECONDS: return quantity(arena, reading->value, UNIT_SECONDS);
+    case READING_BYTES: return quantity(arena, reading->value, UNIT_BYTES);
+    case READING_COUNT: return quantity_plain(arena, reading->value);
+    case READING_RATIO: return quantity_ratio(arena, reading->value);
+    }
+    UNREACHABLE();
+}
+
+static void fill_readings(Line *line) {
+    Strings names = reading_names(line->arena, line->groups);
+    FOR_EACH (name, names)
+        add(line, name, describe_reading(line->arena, row_reading(line->row, name)));
+}
+
+Table tables_readings(Arena *arena, Groups groups) {
+    return reading_names(arena, groups).count ? build_table(arena, groups, fill_readings)
+                                              : (Table){0};
+}
+
 Table tables_summary(Arena *arena, Groups groups) {
     return build_table(arena, groups, fill_summary);
 }

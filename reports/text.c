@@ -30,9 +30,13 @@ static void add_tables(Document *document, const Results *results) {
             document_add_heading(document,
                                  arena_printf(arena, "%s, %s", study->name,
                                               quantity_setting(arena, group.size, group.threads)));
-            document_add_table(document,
-                               tables_summary(arena, (Groups){.items = &group, .count = 1}));
+            Groups alone = {.items = &group, .count = 1};
+            document_add_table(document, tables_summary(arena, alone));
+            Table readings = tables_readings(arena, alone);
+            if (readings.rows.count) document_add_table(document, readings);
         }
+        const char *machine = finding_machine(arena, study->machine);
+        if (machine) document_add_text(document, machine);
         Facts problems = finding_problems(arena, groups);
         FOR_EACH (problem, problems)
             document_add_text(document, arena_printf(arena, "%s: %s", problem.name, problem.value));
@@ -55,9 +59,7 @@ const char *report_markdown(Arena *arena, const Results *results) {
     add_suite(&document, results);
     add_findings(&document, results);
     add_tables(&document, results);
-    Strings facts = {0};
-    FOR_EACH (fact, results->machine)
-        VEC_PUSH(arena, &facts, arena_printf(arena, "%s: %s", fact.name, fact.value));
-    if (facts.count) document_add_text(&document, strings_join(arena, facts, "; "));
+    const char *machine = finding_machine(arena, results->machine);
+    if (machine) document_add_text(&document, machine);
     return document_finish(&document);
 }

@@ -80,16 +80,34 @@ Slice file_read_text(Arena *arena, const char *path) {
     return slice_of(string_replace(arena, text, "\r\n", "\n"));
 }
 
-void file_write(Arena *arena, const char *path, Slice content) {
+static _Noreturn void fail_to_write(const char *action, const char *path, int error) {
+    const char *cure = error == EACCES || error == EROFS || error == EPERM
+                           ? "; choose a place that you may write to"
+                       : error == ENOSPC || error == EDQUOT ? "; free some space, and run it again"
+                                                            : "";
+    fail("cannot %s %s: %s%s", action, path, strerror(error), cure);
+}
+
+static void replace_file(Arena *arena, const char *path, Slice content, bool is_durable) {
     folder_make(arena, path_folder(arena, path));
     const char *draft = arena_printf(arena, "%s.%d.part", path, getpid());
     FILE *file = fopen(draft, "wbe");
-    if (!file) fail("cannot write %s: %s", path, strerror(errno));
-    bool is_written = fwrite(content.data, 1, content.length, file) == content.length;
+    if (!file) fail_to_write("write", path, errno);
+    bool is_written = fwrite(content.data, 1, content.length, file) == content.length &&
+                      fflush(file) == 0 && (!is_durable || fsync(fileno(file)) == 0);
+    int error = is_written ? 0 : errno;
     if (fclose(file) == 0 && is_written && rename(draft, path) == 0) return;
-    const char *cause = strerror(errno);
+    if (!error) error = errno;
     unlink(draft);
-    fail("cannot write %s: %s", path, cause);
+    fail_to_write("write", path, error);
+}
+
+void file_write(Arena *arena, const char *path, Slice content) {
+    replace_file(arena, path, content, false);
+}
+
+void file_write_durably(Arena *arena, const char *path, Slice content) {
+    replace_file(arena, path, content, true);
 }
 
 void file_copy(Arena *arena, const char *from, const char *to) {
@@ -113,8 +131,8 @@ void folder_make(Arena *arena, const char *path) {
     const char *parent = path_folder(arena, path);
     if (!string_equal(parent, path)) folder_make(arena, parent);
     if (mkdir(path, 0777) == 0) return;
-    const char *cause = strerror(errno);
-    if (!path_is_folder(path)) fail("cannot make the folder %s: %s", path, cause);
+    int error = errno;
+    if (!path_is_folder(path)) fail_to_write("make the folder", path, error);
 }
 
 Strings folder_match(Arena *arena, const char *folder, const char *pattern) {
@@ -152,7 +170,9 @@ const char *folder_make_scratch(Arena *arena) {
     const char *chosen = getenv("TMPDIR");
     const char *parent = path_absolute(arena, chosen && *chosen ? chosen : P_tmpdir);
     char *path = (char *)path_join(arena, parent, "oxlab-XXXXXX");
-    if (!mkdtemp(path)) fail("cannot make a folder in %s: %s", parent, strerror(errno));
+    if (!mkdtemp(path))
+        fail("cannot make a folder in %s: %s; set TMPDIR to another place", parent,
+             strerror(errno));
     on_exit(remove_scratch, path);
     return path;
 }

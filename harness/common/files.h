@@ -25,6 +25,9 @@ Slice file_read_text(Arena *arena, const char *path);
 // Makes the folders on the way. Whatever happens, the file holds its old content or its new.
 void file_write(Arena *arena, const char *path, Slice content);
 
+// The same, and it waits for the disk, so that not even a power cut can empty the file.
+void file_write_durably(Arena *arena, const char *path, Slice content);
+
 void file_copy(Arena *arena, const char *from, const char *to);
 
 // The fingerprint of its content, of any size, or NULL if it is not a file that can be read.

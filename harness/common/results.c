@@ -31,9 +31,26 @@ const char *const counter_source_names[] = {
     [COUNTER_SIMULATED] = "simulated",
 };
 
+const char *const reading_unit_names[] = {
+    [READING_SECONDS] = "seconds",
+    [READING_BYTES] = "bytes",
+    [READING_COUNT] = "count",
+    [READING_RATIO] = "ratio",
+};
+
 Row *row_new(Arena *arena) {
     Row *row = NEW(arena, Row);
     for (int i = 0; i < METRIC_COUNT; i++) row->metrics[i] = NAN;
+    return row;
+}
+
+Row *row_like(Arena *arena, const Row *model) {
+    Row *row = row_new(arena);
+    row->workload = model->workload;
+    row->toolchain = model->toolchain;
+    row->variant = model->variant;
+    row->size = model->size;
+    row->threads = model->threads;
     return row;
 }
 
@@ -46,6 +63,12 @@ const Counter *counters_find(Counters counters, const char *name) {
 double row_counter(const Row *row, const char *name) {
     const Counter *counter = counters_find(row->counters, name);
     return counter ? counter->value : NAN;
+}
+
+const Reading *row_reading(const Row *row, const char *name) {
+    FOR_INDEX (i, row->readings)
+        if (string_equal(row->readings.items[i].name, name)) return &row->readings.items[i];
+    return NULL;
 }
 
 double row_median(const Row *row, Timing timing) {
@@ -91,6 +114,11 @@ const Study *results_study(const Results *results, const char *workload) {
     FOR_EACH (study, results->studies)
         if (string_equal(study->name, workload)) return study;
     return NULL;
+}
+
+Facts results_machine_of(const Results *results, const char *workload) {
+    const Study *study = results_study(results, workload);
+    return study && study->machine.count ? study->machine : results->machine;
 }
 
 bool results_all_succeeded(const Results *results) {

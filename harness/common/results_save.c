@@ -43,6 +43,51 @@ static void put_counters(Arena *arena, json_t *object, const char *key, Counters
     }
 }
 
+// Each line is one string, "FILE:LINE<tab>TEXT", to keep the file small and readable.
+static void put_code(Arena *arena, json_t *object, const char *key, CodeLines code) {
+    json_t *lines = put(object, string_printable(arena, key), json_array());
+    FOR_EACH (line, code) {
+        const char *place = line.file ? arena_printf(arena, "%s:%ld", line.file, line.line) : "";
+        const char *both = arena_printf(arena, "%s\t%s", place, line.text);
+        json_array_append_new(lines, json_string(string_printable(arena, both)));
+    }
+}
+
+static void put_functions(Arena *arena, json_t *object, const char *key, Functions functions) {
+    if (functions.count == 0) return;
+    json_t *table = put(object, key, json_object());
+    FOR_EACH (function, functions) put_code(arena, table, function->name, function->lines);
+}
+
+static void put_sites(Arena *arena, json_t *object, Sites sites) {
+    if (sites.count == 0) return;
+    json_t *array = put(object, "sites", json_array());
+    FOR_EACH (site, sites) {
+        json_t *entry = append_object(array);
+        put_string(arena, entry, "file", site.file);
+        if (site.file) put_number(entry, "line", (double)site.line);
+        if (site.file) put_number(entry, "column", (double)site.column);
+        put_string(arena, entry, "reason", site.reason);
+        put_number(entry, "heap_bytes", site.heap_bytes);
+        put_number(entry, "region_bytes", site.region_bytes);
+    }
+}
+
+static void put_readings(Arena *arena, json_t *object, Readings readings) {
+    if (readings.count == 0) return;
+    json_t *table = put(object, "figures", json_object());
+    FOR_EACH (reading, readings) {
+        json_t *entry = put(table, string_printable(arena, reading.name), json_object());
+        put_number(entry, "value", reading.value);
+        put_string(arena, entry, "unit", reading_unit_names[reading.unit]);
+    }
+}
+
+static void put_machine(Arena *arena, json_t *object, Facts facts) {
+    json_t *machine = put(object, "machine", json_object());
+    FOR_EACH (fact, facts) put_string(arena, machine, fact.name, fact.value);
+}
+
 static void save_row(Arena *arena, json_t *object, const Row *row) {
     put_string(arena, object, "workload", row->workload);
     put_string(arena, object, "toolchain", row->toolchain);
@@ -56,16 +101,9 @@ static void save_row(Arena *arena, json_t *object, const Row *row) {
     for (int i = 0; i < METRIC_COUNT; i++) put_number(object, metric_names[i], row->metrics[i]);
     put_counters(arena, object, "counters", row->counters);
     put_counters(arena, object, "profile", row->profile);
-}
-
-// Each line is one string, "FILE:LINE<tab>TEXT", to keep the file small and readable.
-static void put_code(Arena *arena, json_t *object, const char *key, CodeLines code) {
-    json_t *lines = put(object, string_printable(arena, key), json_array());
-    FOR_EACH (line, code) {
-        const char *place = line.file ? arena_printf(arena, "%s:%ld", line.file, line.line) : "";
-        const char *both = arena_printf(arena, "%s\t%s", place, line.text);
-        json_array_append_new(lines, json_string(string_printable(arena, both)));
-    }
+    put_sites(arena, object, row->sites);
+    put_readings(arena, object, row->readings);
+    put_functions(arena, object, "generated", row->generated);
 }
 
 static void save_build(Arena *arena, json_t *object, const Build *build) {
@@ -73,10 +111,7 @@ static void save_build(Arena *arena, json_t *object, const Build *build) {
     put_string(arena, object, "variant", build->variant);
     put_string(arena, object, "version", build->version);
     put_string(arena, object, "command", build->command);
-    json_t *functions = put(object, "functions", json_object());
-    FOR_EACH (function, build->functions)
-        put_code(arena, functions, function->name, function->lines);
-    if (build->allocations.count) put_code(arena, object, "allocations", build->allocations);
+    put_functions(arena, object, "functions", build->functions);
 }
 
 static void save_study(Arena *arena, json_t *object, const Study *study) {
@@ -87,6 +122,11 @@ static void save_study(Arena *arena, json_t *object, const Study *study) {
     put_string(arena, object, "commit", study->commit);
     put_string(arena, object, "unit", study->unit);
     if (study->unit) put_number(object, "units_per_size", study->units_per_size);
+    json_t *thresholds = put(object, "thresholds", json_object());
+    put_number(thresholds, "allocation", study->thresholds.allocation);
+    put_number(thresholds, "instructions", study->thresholds.instructions);
+    put_number(thresholds, "time", study->thresholds.time);
+    if (study->machine.count) put_machine(arena, object, study->machine);
     json_t *sources = put(object, "sources", json_object());
     FOR_EACH (source, study->sources)
         put_string(arena, sources, string_printable(arena, source.name), source.text);
@@ -103,8 +143,11 @@ void results_save(Arena *arena, const Results *results, const char *path) {
     json_t *root = json_object();
     put_number(root, "format", RESULTS_FORMAT);
     put_string(arena, root, "suite_baseline", results->suite_baseline);
-    json_t *machine = put(root, "machine", json_object());
-    FOR_EACH (fact, results->machine) put_string(arena, machine, fact.name, fact.value);
+    put_machine(arena, root, results->machine);
+    if (results->shard.count) {
+        put_number(root, "shard", (double)results->shard.number);
+        put_number(root, "shard_count", (double)results->shard.count);
+    }
     json_t *rows = put(root, "results", json_array());
     FOR_EACH (row, results->rows) save_row(arena, append_object(rows), row);
     json_t *studies = put(root, "workloads", json_array());
@@ -113,6 +156,6 @@ void results_save(Arena *arena, const Results *results, const char *path) {
     Text text = {.arena = arena};
     json_dump_callback(root, add_to_text, &text, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
     text_add_char(&text, '\n');
-    file_write(arena, path, text_slice(&text));
+    file_write_durably(arena, path, text_slice(&text));
     json_decref(root);
 }

@@ -5,7 +5,7 @@ const sourceLine = document.getElementById("source-line");
 // A column stands for several variants when their code is identical, and shows if any is chosen.
 function showChosenVariants(workload) {
   const chosen = [...workload.querySelectorAll(".controls input:checked")].map((box) => box.value);
-  for (const column of workload.querySelectorAll(".column")) {
+  for (const column of workload.querySelectorAll(".column[data-sides]")) {
     column.hidden = !column.dataset.sides.split(" ").some((side) => chosen.includes(side));
   }
 }

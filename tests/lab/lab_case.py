@@ -4,7 +4,9 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ OXLAB = BUILD / "harness/oxlab"
 VARIANTS = ["boxed-heap", "boxed-stack", "unboxed-heap", "unboxed-stack"]
 
 # For tests that need results, but no good ones.
-HASTY = ["--rounds=1", "--no-simulate"]
+HASTY = ["--rounds=1", "--no-simulate", "--no-sites"]
 
 Json = dict[str, Any]
 
@@ -40,6 +42,10 @@ class LabCase(unittest.TestCase):
     def oxlab(self, *arguments: str | Path, status: int = 0) -> str:
         return self.run_command(OXLAB, *arguments, status=status)
 
+    def git(self, *arguments: str) -> str:
+        return self.run_command("git", "-c", "user.name=Test", "-c", "user.email=test@example.org",
+                                "-c", "commit.gpgsign=false", *arguments).strip()
+
     def results(self, out: str = "oxlab-out") -> Json:
         results: Json = json.loads((self.folder / out / "results.json").read_text())
         return results
@@ -57,6 +63,21 @@ def stored_row(variant: str, seconds: float, **more: Any) -> Json:
     times = [seconds * (1 + index / 1000) for index in range(12)]
     return {"workload": "pi", "toolchain": "oxopt", "variant": variant, "size": 1000, "threads": 1,
             "wall_seconds": times, "cpu_seconds": times, **more}
+
+
+def namespace_command(*kinds: str) -> list[str]:
+    """The words that run a command in new namespaces. Skips the test where that is not allowed."""
+    command = ["unshare", *([] if os.geteuid() == 0 else ["--map-root-user"]), *kinds]
+    if subprocess.run([*command, "true"], capture_output=True, check=False).returncode != 0:
+        raise unittest.SkipTest("this machine does not allow new namespaces")
+    return command
+
+
+def wait_until(condition: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.05)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 // The lab's estimates, its verdicts and its number formats, against known answers.
 #include "verdict.h"
 #include <math.h>
+#include <stdio.h>
 
 #define SAMPLES(...)                                                                               \
     (Samples) {                                                                                    \
@@ -48,6 +49,31 @@ static void too_few_samples(Test *test) {
     CHECK(centre.low == 1 && centre.high == 6);
 }
 
+// The ranks 1 to `count`, of which some that add up to `sum` are negative.
+static Interval interval_with_rank_sum(Arena *arena, int count, int sum, double confidence) {
+    Samples samples = {0};
+    for (int rank = count; rank > 0; rank--) {
+        VEC_PUSH(arena, &samples, rank <= sum ? -rank : rank);
+        if (rank <= sum) sum -= rank;
+    }
+    return statistics_centre(samples, confidence);
+}
+
+// The usual table of the signed-rank test: the largest rank sums that are significant, two-sided.
+static void signed_rank_critical_values(Test *test) {
+    static const struct {
+        int count, sum;
+        double confidence;
+    } table[] = {{10, 8, 0.95}, {15, 25, 0.95}, {20, 52, 0.95}, {30, 137, 0.95},
+                 {10, 3, 0.99}, {15, 15, 0.99}, {20, 37, 0.99}, {30, 109, 0.99}};
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        for (int more = 0; more <= 1; more++) {
+            Interval centre = interval_with_rank_sum(&test->arena, table[i].count,
+                                                     table[i].sum + more, table[i].confidence);
+            CHECK((centre.low > 0) == !more);
+        }
+}
+
 static void pairing_cancels_drift(Test *test) {
     Samples old = SAMPLES(1, 2, 3, 4, 5, 6, 7, 8), new = SAMPLES(2, 4, 6, 8, 10, 12, 14, 16);
     Interval paired = statistics_paired_ratio(new, old, 0.95);
@@ -80,7 +106,7 @@ static Pair timed_pair(Arena *arena, double ratio, double noise) {
             VEC_PUSH(arena, &old->timings[timing], 0.1);
             VEC_PUSH(arena, &new->timings[timing], 0.1 * ratio * (i % 2 ? 1 + noise : 1 - noise));
         }
-    return (Pair){.workload = workload_new(arena, "."), .old = old, .new = new};
+    return (Pair){.thresholds = DEFAULT_THRESHOLDS, .old = old, .new = new};
 }
 
 static Verdict judge(Arena *arena, Pair pair) {
@@ -101,6 +127,63 @@ static void many_pairs_need_more_evidence(Test *test) {
     Pair pair = timed_pair(&test->arena, 1.05, 0.01);
     pair_judge(&test->arena, &pair, 100000);
     CHECK(pair_verdict(&pair) == VERDICT_NOISY);
+}
+
+// How much slower the new side is, and the standard deviations of one run's times.
+typedef struct {
+    double cpu_ratio, wall_ratio, cpu_noise, wall_noise;
+} Scenario;
+
+// Normal noise, and one run in twenty is disturbed.
+static double noisy_seconds(unsigned short seed[3], double ratio, double noise) {
+    double normal = sqrt(-2 * log(1 - erand48(seed))) * cos(2 * M_PI * erand48(seed));
+    return 0.1 * ratio * exp(noise * normal) * (erand48(seed) < 0.05 ? 1 + erand48(seed) : 1);
+}
+
+// As `oxlab compare` does it, for as many rounds of a 100 ms program as its budget allows.
+static Verdict simulate_comparison(unsigned short seed[3], Scenario scenario) {
+    enum { ROUNDS = 70 };
+    Arena arena = {0};
+    Row *old = row_new(&arena), *new = row_new(&arena);
+    Pair pair = {.thresholds = DEFAULT_THRESHOLDS, .old = old, .new = new};
+    for (long round = 1, look = verdict_next_look(0); round <= ROUNDS; round++) {
+        VEC_PUSH(&arena, &old->timings[TIMING_CPU], noisy_seconds(seed, 1, scenario.cpu_noise));
+        VEC_PUSH(&arena, &old->timings[TIMING_WALL], noisy_seconds(seed, 1, scenario.wall_noise));
+        VEC_PUSH(&arena, &new->timings[TIMING_CPU],
+                 noisy_seconds(seed, scenario.cpu_ratio, scenario.cpu_noise));
+        VEC_PUSH(&arena, &new->timings[TIMING_WALL],
+                 noisy_seconds(seed, scenario.wall_ratio, scenario.wall_noise));
+        if (round < look && round < ROUNDS) continue;
+        pair_judge(&arena, &pair, 1);
+        if (pair_is_settled(&pair)) break;
+        look = verdict_next_look(round);
+    }
+    Verdict verdict = pair_verdict(&pair);
+    arena_free(&arena);
+    return verdict;
+}
+
+// The share of comparisons that end in the verdict.
+static double rate_of(Verdict verdict, Scenario scenario) {
+    enum { COMPARISONS = 500 };
+    unsigned short seed[3] = {1, 2, 3};
+    int count = 0;
+    for (int i = 0; i < COMPARISONS; i++) count += simulate_comparison(seed, scenario) == verdict;
+    printf("# %s: %d of %d\n", verdict_name(verdict), count, COMPARISONS);
+    return (double)count / COMPARISONS;
+}
+
+static void repeated_looks_raise_few_false_alarms(Test *test) {
+    Scenario loaded = {1, 1, 0.04, 0.25}, hopeless = {1, 1, 0.25, 0.25};
+    CHECK(rate_of(VERDICT_WORSE, loaded) <= 0.01);
+    CHECK(rate_of(VERDICT_NOISY, loaded) <= 0.05);
+    CHECK(rate_of(VERDICT_WORSE, hopeless) <= 0.01);
+    CHECK(rate_of(VERDICT_NOISY, hopeless) >= 0.5);
+}
+
+static void five_percent_is_caught_through_noise(Test *test) {
+    CHECK(rate_of(VERDICT_WORSE, (Scenario){1.05, 1.05, 0.03, 0.25}) >= 0.95);
+    CHECK(rate_of(VERDICT_WORSE, (Scenario){1, 1.05, 0.01, 0.025}) >= 0.95);
 }
 
 static void number_formats(Test *test) {
@@ -124,12 +207,15 @@ int main(void) {
     } cases[] = {
         CASE(medians),
         CASE(signed_rank_interval),
+        CASE(signed_rank_critical_values),
         CASE(too_few_samples),
         CASE(pairing_cancels_drift),
         CASE(an_outlier_moves_no_estimate),
         CASE(steps_are_found_and_spikes_are_not),
         CASE(verdicts_on_time),
         CASE(many_pairs_need_more_evidence),
+        CASE(repeated_looks_raise_few_false_alarms),
+        CASE(five_percent_is_caught_through_noise),
         CASE(number_formats),
     };
     printf("1..%zu\n", COUNT_OF(cases));

@@ -1,10 +1,9 @@
 """Variants that fail, and sweeps that are interrupted."""
 import signal
 import subprocess
-import time
 from pathlib import Path
 
-from lab_case import HASTY, OXLAB, LabCase, main
+from lab_case import HASTY, OXLAB, LabCase, main, wait_until
 
 # Stands in for oxopt. A "source" has a line of shell for each variant, which becomes the program.
 FAKE_COMPILER = r"""#!/bin/sh
@@ -82,8 +81,7 @@ class Failures(LabCase):
         self.addCleanup(lab.wait)
         self.addCleanup(lab.terminate)
         pid = self.folder / "stuck/pid"
-        while not pid.exists() and lab.poll() is None:
-            time.sleep(0.05)
+        wait_until(lambda: pid.exists() or lab.poll() is not None, "the second workload starts")
         return lab, pid.read_text().strip()
 
     def test_an_interrupt_leaves_no_child_and_keeps_finished_results(self) -> None:
@@ -91,9 +89,7 @@ class Failures(LabCase):
         lab, sleeper = self.start_stuck_sweep()
         lab.send_signal(signal.SIGINT)
         self.assertEqual(lab.wait(), 130)
-        for _ in range(100):
-            time.sleep(0.05 * is_running(sleeper))
-        self.assertFalse(is_running(sleeper))
+        wait_until(lambda: not is_running(sleeper), "the grandchild ends")
         self.assertEqual([row["workload"] for row in self.results()["results"]], ["first"])
         self.assertEqual(unrelated.read_text(), "mine")
 

@@ -76,7 +76,7 @@ class Manifests(LabCase):
             ("swep", "there is no command `swep`"),
             ("sweep --fast", "sweep has no option --fast"),
             ("sweep --out", "--out needs DIR"),
-            ("sweep pie", "bundled workload (forkjoin, "),
+            ("sweep pie", "bundled workload (ffi, forkjoin, "),
             ("sweep absent.ml", "there is no file absent.ml"),
             ("sweep --variants boxed", "there is no variant `boxed`"),
             ("sweep --sizes 1,1", "1 is listed twice"),

@@ -11,7 +11,7 @@ let () = for i = 1 to 1000 do ignore (work i) done; print_int {answer}
 """
 
 # No time can differ by this much, so only counts decide.
-COUNTS_ONLY = ["--no-simulate", "--rounds=10", "--threshold=100000"]
+COUNTS_ONLY = ["--no-simulate", "--rounds=12", "--threshold=100000"]
 
 
 def program(words: int, answer: int = 0, remark: str = "") -> str:
@@ -70,10 +70,6 @@ class Files(LabCase):
 
 
 class Revisions(LabCase):
-    def git(self, *arguments: str) -> str:
-        return self.run_command("git", "-c", "user.name=Test", "-c", "user.email=test@example.org",
-                                "-c", "commit.gpgsign=false", *arguments).strip()
-
     def commit_all(self, sources: list[str]) -> list[str]:
         self.git("init", "--quiet")
         hashes = []
@@ -89,7 +85,7 @@ class Revisions(LabCase):
         hashes = self.commit_all([program(99)] * 5 + spike + [program(99)] * 12
                                  + [program(109)] * 12)
         history = self.oxlab("history", "--record=HEAD", "--metric=heap_bytes", "--out=plots",
-                             *HASTY)
+                             "--rounds=1", "--no-simulate")
         self.assertEqual(history.count("Step:"), 1, history)
         self.assertIn(f"at {hashes[18][:10]} Version 18's <change>", history)
         self.assertIn(hashes[18][:7], next((self.folder / "plots").glob("*.svg")).read_text())

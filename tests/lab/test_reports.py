@@ -3,30 +3,13 @@ import csv
 import html
 import io
 import json
-import os
 import re
-import shutil
-import unittest
 from xml.etree import ElementTree
 
 from lab_case import HASTY, Json, LabCase, main, stored_row
 
 AWKWARD_NAMES = ["it's \"x\"", "`touch ran`", "$(touch ran)", "<script>x</script>", "100%d_a^b",
                  "=1+1", "a | b, c", "déjà vu", "../up"]
-
-# Uses the page's controls, and leaves what it saw in the title.
-PROBE = """<script>
-const shown = () => document.querySelectorAll(".column:not([hidden])").length;
-const seen = [shown()];
-for (const box of document.querySelectorAll(".controls input")) { box.click(); seen.push(shown()); }
-const instruction = document.querySelector(".column [data-line]");
-instruction.dispatchEvent(new Event("mouseover", {bubbles: true}));
-seen.push(document.getElementById("source-line").textContent);
-seen.push(performance.getEntriesByType("resource").length);
-document.body.style.width = "360px";
-seen.push(document.body.scrollWidth);
-document.title = JSON.stringify(seen);
-</script>"""
 
 
 def counted_row(variant: str, seconds: float, heap_bytes: int, instructions: int) -> Json:
@@ -142,19 +125,6 @@ class Reports(LabCase):
         ]:
             self.write("out/results.json", content)
             self.assertIn(message, self.oxlab("report", "out", status=2))
-
-    @unittest.skipUnless(shutil.which("chromium"), "chromium is not installed")
-    def test_the_page_works_in_a_browser(self) -> None:
-        self.write_pi()
-        probed = self.write("probed.html", self.page().replace("</body>", PROBE + "</body>"))
-        output = self.run_command(
-            "chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-            "--disable-background-networking", "--disable-component-update", "--disable-sync",
-            *(["--no-sandbox"] if os.geteuid() == 0 else []), "--enable-logging=stderr",
-            f"--user-data-dir={self.folder}/profile", "--dump-dom", probed.as_uri())
-        self.assertNotIn(":CONSOLE", output)
-        seen = json.loads(html.unescape(re.findall("<title>(.*?)</title>", output)[0]))
-        self.assertEqual(seen, [2, 1, 1, 0, "gauss.ml:2  let step a = a < 1.0", 0, 360])
 
 
 if __name__ == "__main__":

@@ -41,7 +41,8 @@ class Sweeps(LabCase):
         self.assertEqual(len(list(out.glob("asm/*.s"))), len(rows))
         page = (out / "report.html").read_text()
         for part in ["<code>Gauss.step</code>", '<span class="box" data-line="gauss.ml:',
-                     '<span class="heap" data-line', '<span class="region" data-line']:
+                     '<span class="heap" data-line', '<span class="region" data-line',
+                     "<b>400 MB on the heap</b> <em>boxed-heap; column 3</em> a block of 40 bytes"]:
             self.assertIn(part, page)
         self.oxlab("report", out)
         self.assertEqual((out / "report.html").read_text(), page)
@@ -94,6 +95,13 @@ class Sweeps(LabCase):
         heap = self.heap_bytes("forkjoin", "--threads=1")
         self.assertLess(heap["unboxed-heap"], heap["boxed-heap"])
         self.assertLess(heap["boxed-stack"], heap["boxed-heap"] / 2)
+
+    def test_ffi_boxes_for_c_in_every_variant_and_times_each_crossing(self) -> None:
+        heap = self.heap_bytes("ffi", "--variants=boxed-heap,unboxed-stack")
+        self.assertAlmostEqual(heap["unboxed-stack"] / 2_000_000, 32, delta=1)
+        self.assertGreater(heap["boxed-heap"], heap["unboxed-stack"])
+        self.assertEqual(list(self.rows()["boxed-heap"]["figures"]),
+                         ["boxed call", "unboxed call", "callback"])
 
     def test_a_bare_file_runs_with_its_arguments_and_modules(self) -> None:
         self.write("my code/count.ml", "let[@inline never] upto n = Array.init n Fun.id")
