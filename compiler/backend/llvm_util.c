@@ -78,11 +78,24 @@ LLVMValueRef emit_store(Emitter *e, LLVMValueRef value, LLVMValueRef address, Me
     return classify(e, LLVMBuildStore(e->builder, value, address), class);
 }
 
+// Some processors forward a store to a load seven times faster if the address is not absolute, and
+// each allocation waits for the last one's. So where it is in reach, zero is named by a symbol.
+static LLVMValueRef segment_start(const Emitter *e, size_t offset) {
+    bool is_bumped = offset == THREAD_FIELD(heap_next) || offset == THREAD_FIELD(region_next);
+    if (!is_bumped || e->options->position_independent || e->program->is_fragment)
+        return LLVMConstNull(LLVMPointerTypeInContext(e->context, GS_ADDRESS_SPACE));
+    LLVMValueRef origin = LLVMGetNamedGlobal(e->module, "oxrt_origin");
+    if (origin) return origin;
+    LLVMTypeRef words = LLVMArrayType2(e->i64, sizeof(OxrtThread) / sizeof(uintptr_t));
+    origin = LLVMAddGlobalInAddressSpace(e->module, words, "oxrt_origin", GS_ADDRESS_SPACE);
+    LLVMSetVisibility(origin, LLVMHiddenVisibility);
+    return origin;
+}
+
 // A segment offset, not a thread_local: LLVM would keep that one's address across a call, during
 // which a fiber may move to another thread.
 static LLVMValueRef thread_address(const Emitter *e, size_t offset) {
-    LLVMValueRef base = LLVMConstNull(LLVMPointerTypeInContext(e->context, GS_ADDRESS_SPACE));
-    LLVMValueRef bytes = emit_int(e, (int64_t)offset);
+    LLVMValueRef base = segment_start(e, offset), bytes = emit_int(e, (int64_t)offset);
     return LLVMConstGEP2(LLVMInt8TypeInContext(e->context), base, &bytes, 1);
 }
 

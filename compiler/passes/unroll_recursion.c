@@ -1,5 +1,5 @@
 // Unrolling recursion: a function that calls itself tests for its base cases before each call, and
-// a small one also runs inline in itself once. Most nodes of a call tree are leaves, so this
+// a small one also runs inline in itself. Most nodes of a call tree are leaves, so this
 // removes most of its calls. The pass only redirects calls to copies, which the simplifier inlines.
 //     f n = if n < 2 then n else f (n - 1) + ...
 //       ==>   ... else (if n - 1 < 2 then n - 1 else f (n - 1)) + ...
@@ -9,9 +9,11 @@
 #include "passes/passes.h"
 
 enum {
+    DEEPEST = 3,
     LARGEST_BASE_CASES = 16,
     MOST_ADDED_BY_BASE_CASES = 150,
     MOST_ADDED_BY_BODIES = 120,
+    MOST_ADDED_BY_LEVELS = 250, // If they run inline more than one level deep.
 };
 
 static bool calls_directly(const IrBlock *block, const IrFunc *callee) {
@@ -68,10 +70,14 @@ static void unroll(IrProgram *program, IrFunc *func) {
     uint32_t tests = base_cases ? ir_func_size(base_cases) : 0;
     if (tests > LARGEST_BASE_CASES || calls * tests > MOST_ADDED_BY_BASE_CASES) base_cases = NULL;
     IrFunc *target = base_cases;
-    if (calls * ir_func_size(func) <= MOST_ADDED_BY_BODIES && !func->in_library) {
-        target = ir_clone(program, func);
-        target->inlining = INLINE_ALWAYS;
-        if (base_cases) redirect_calls(target, func, base_cases);
+    uint32_t size = ir_func_size(func), added = 0;
+    for (uint32_t level = 0; level < DEEPEST && !func->in_library; level++) {
+        added = calls * (size + added);
+        if (added > (level ? MOST_ADDED_BY_LEVELS : MOST_ADDED_BY_BODIES)) break;
+        IrFunc *body = ir_clone(program, func);
+        body->inlining = INLINE_ALWAYS;
+        if (target) redirect_calls(body, func, target);
+        target = body;
     }
     if (target) redirect_calls(func, func, target);
 }

@@ -78,6 +78,8 @@ bool oxrt_os_start_thread(void *(*run)(void *), void *argument) {
     return error == 0;
 }
 
+__asm__(".globl oxrt_origin\n.set oxrt_origin, 0");
+
 void oxrt_os_set_gs_base(void *address) {
     if (syscall(SYS_arch_prctl, ARCH_SET_GS, address) != 0) caml_fatal_error("cannot set %%gs");
 }

@@ -92,6 +92,8 @@ typedef struct {
     uintptr_t arguments[OXRT_MAX_ARGUMENTS], results[OXRT_MAX_ARGUMENTS];
 } OxrtThread;
 
+// The symbol `oxrt_origin` has the address zero, so %gs:oxrt_origin(%rip) is the same as %gs:0.
+
 // Entry points with special conventions, written in assembly.
 //
 // These follow LLVM's preserve_all convention: the argument is in rdi, a result in rax, and all
