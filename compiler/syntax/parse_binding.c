@@ -143,7 +143,7 @@ static void parse_value_definition(Parser *parser, AstBinding *binding) {
     if (is_polymorphic(binding) && binding->pattern->kind != AST_PATTERN_VAR)
         parser_fail(parser, binding->pattern->span,
                     "Syntax error: only a variable may have a polymorphic type");
-    parse_modes(parser, TOKEN_AT, &binding->modes);
+    parse_annotated_modes(parser, &binding->modes);
     AstConstraint coercion = {0};
     if (accept(parser, TOKEN_COLON_GREATER)) {
         coercion = (AstConstraint){.type = binding->type, .coercion = parse_type(parser)};

@@ -26,6 +26,12 @@ void parse_modes(Parser *parser, TokenKind marker, AstModes *modes) {
     } while (at(parser, TOKEN_LOWER_NAME));
 }
 
+// annotated-modes = [("@" | "@@") lower-name {lower-name}]
+// After the type of a pattern, a binding or an expression, OxCaml used to want "@@".
+void parse_annotated_modes(Parser *parser, AstModes *modes) {
+    parse_modes(parser, at(parser, TOKEN_AT_AT) ? TOKEN_AT_AT : TOKEN_AT, modes);
+}
+
 static AstKind *make_kind(Parser *parser, AstKind kind, Span start) {
     kind.span = since(parser, start);
     return arena_copy(parser->arena, &kind, sizeof kind);

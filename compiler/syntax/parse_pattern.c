@@ -23,7 +23,7 @@ AstPattern *constrain_pattern(Parser *parser, AstPattern *pattern, AstType *type
 AstType *parse_annotation(Parser *parser, AstModes *modes) {
     bool typed = accept(parser, TOKEN_COLON) && !at(parser, TOKEN_AT);
     AstType *type = typed ? parse_type(parser) : NULL;
-    parse_modes(parser, TOKEN_AT, modes);
+    parse_annotated_modes(parser, modes);
     return type;
 }
 

@@ -144,6 +144,7 @@ void add_attributes(Parser *parser, AstAttributes *attributes, AstAttributes mor
 void parse_mode_prefixes(Parser *parser, AstModes *modes);
 AstName parse_mode_keyword(Parser *parser);
 void parse_modes(Parser *parser, TokenKind marker, AstModes *modes);
+void parse_annotated_modes(Parser *parser, AstModes *modes);
 AstKind *parse_kind(Parser *parser);
 AstKind *parse_kind_annotation(Parser *parser);
 

@@ -45,10 +45,21 @@ static void check_all(ModeChecker *checker, Patterns patterns, View actual) {
     FOR_EACH (pattern, patterns) check_pattern(checker, pattern, actual);
 }
 
+// In `None as x`, the variable is no pointer, whatever its type.
+static bool matches_only_immediates(const Pattern *pattern) {
+    if (pattern->kind == PATTERN_OR)
+        return matches_only_immediates(pattern->either.left) &&
+               matches_only_immediates(pattern->either.right);
+    if (pattern->kind == PATTERN_VARIANT) return !pattern->variant.argument;
+    return pattern->kind == PATTERN_CONSTRUCT &&
+           pattern->construct.constructor->form == CONSTRUCTOR_CONSTANT;
+}
+
 static void bind_variable(ModeChecker *checker, const Pattern *pattern, View actual) {
     Variable variable = pattern->bind.variable;
     variable.decl->lock_depth = checker->locks.count;
     Use use = use_of(checker, pattern->env, variable.decl->type, pattern->span);
+    if (matches_only_immediates(pattern->bind.pattern)) use.crossed = PROMISES_CROSSING;
     flow(checker, use, actual, (Reason){0},
          demand_mode(variable.decl->mode,
                      (Reason){REASON_BOUND, variable.decl->span, variable.ident->name}));

@@ -116,13 +116,25 @@ static const TypeDecl *weaken_type(Checker *ck, const Env *env, const TypeDecl *
     return weak;
 }
 
+// A record or variant without its definition. It keeps its kind.
+static const TypeDecl *hide_definition(Checker *ck, const Env *env, const SigItem *item) {
+    const TypeDecl *decl = item->type;
+    Type *type = type_constructor(ck, path_ident(ck, item->ident), decl->params);
+    TypeDecl hidden = {DECL_ABSTRACT, decl->path, decl->span, decl->params, decl->variances,
+                       .declared_kind = {type_layout(ck, env, type),
+                                         type_promises(ck, env, type, PROMISES_ALL)}};
+    return arena_copy(ck->arena, &hidden, sizeof hidden);
+}
+
 static SigItem rewrite_type(Rewriter rewriter, SigItem item) {
     Elimination *elimination = rewriter.elimination;
     while (true) {
         SigItem rewritten = rewrite_declaration(rewriter, item);
-        if (!elimination->stuck || !rewriter.may_weaken || !item.type->manifest) return rewritten;
+        bool can_weaken = item.type->manifest || item.type->kind != DECL_ABSTRACT;
+        if (!elimination->stuck || !rewriter.may_weaken || !can_weaken) return rewritten;
         elimination->stuck = NULL;
-        item.type = weaken_type(elimination->ck, rewriter.env, item.type);
+        item.type = item.type->manifest ? weaken_type(elimination->ck, rewriter.env, item.type)
+                                        : hide_definition(elimination->ck, rewriter.env, &item);
     }
 }
 
