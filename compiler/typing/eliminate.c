@@ -120,9 +120,13 @@ static const TypeDecl *weaken_type(Checker *ck, const Env *env, const TypeDecl *
 static const TypeDecl *hide_definition(Checker *ck, const Env *env, const SigItem *item) {
     const TypeDecl *decl = item->type;
     Type *type = type_constructor(ck, path_ident(ck, item->ident), decl->params);
-    TypeDecl hidden = {DECL_ABSTRACT, decl->path, decl->span, decl->params, decl->variances,
-                       .declared_kind = {type_layout(ck, env, type),
-                                         type_promises(ck, env, type, PROMISES_ALL)}};
+    TypeDecl hidden = {
+        DECL_ABSTRACT,
+        decl->path,
+        decl->span,
+        decl->params,
+        decl->variances,
+        .declared_kind = {type_layout(ck, env, type), type_promises(ck, env, type, PROMISES_ALL)}};
     return arena_copy(ck->arena, &hidden, sizeof hidden);
 }
 

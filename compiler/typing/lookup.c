@@ -51,9 +51,9 @@ enum { MOST_ERRORS_WITH_HINTS = 20 };
 
 static bool is_unsupported_number(Symbol type) {
     static const char *const names[] = {
-        "float32", "int8",    "int16",   "int8x16",   "int16x8",   "int32x4",   "int64x2",
-        "int8x32", "int16x16", "int32x8", "int64x4",   "float32x4", "float64x2", "float32x8",
-        "float64x4",
+        "float32", "int8",      "int16",     "int8x16",   "int16x8",
+        "int32x4", "int64x2",   "int8x32",   "int16x16",  "int32x8",
+        "int64x4", "float32x4", "float64x2", "float32x8", "float64x4",
     };
     Slice stem = {type->text, strcspn(type->text, "#")};
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -67,7 +67,8 @@ static void report_unbound(const Search *search, Namespace space, const AstPath 
     if (!search->reports || (!members && search->env->lacks_names)) return;
     Compilation *comp = search->ck->comp;
     if (space == NAMESPACE_TYPE && !members && is_unsupported_number(name->name)) {
-        diag_error(comp, name->span, "The type %s is not supported, like all small numbers and vectors",
+        diag_error(comp, name->span,
+                   "The type %s is not supported, like all small numbers and vectors",
                    name->name->text);
         return;
     }
