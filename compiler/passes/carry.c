@@ -20,9 +20,8 @@ enum { SMALLEST_WITH_DOOR = 24 };
 typedef struct {
     ImageContents contents;
     Families families;
-    IrFuncs funcs;   // Those with a body.
-    Map seen;        // Families and forms.
-    Map progress_of; // By global or static block, plus one.
+    IrFuncs funcs; // Those with a body.
+    Map seen;      // Families and forms.
 } Carrier;
 
 static Carried *carried(const Carrier *c, const IrFunc *func) {
@@ -63,18 +62,6 @@ static void choose_funcs(Carrier *c) {
     }
 }
 
-static uint32_t progress_needed(Carrier *c, const IrValue *value) {
-    uintptr_t known = (uintptr_t)map_get(&c->progress_of, value);
-    if (known || value->kind != IR_STATIC) return known ? known - 1 : 0;
-    uintptr_t needed = 0;
-    FOR_EACH (field, value->block.fields) {
-        uint32_t for_field = progress_needed(c, field);
-        needed = MAX(needed, for_field);
-    }
-    map_put(&c->families.arena, &c->progress_of, value, (void *)(needed + 1));
-    return needed;
-}
-
 // A function may name a global that is set long after: one closure can be the only thing that a
 // reference will ever hold. `main` sets them in the order of its blocks, and says how far it is.
 static void track_progress(Carrier *c, IrProgram *program) {
@@ -90,8 +77,8 @@ static void track_progress(Carrier *c, IrProgram *program) {
         FOR_EACH (instr, instrs) {
             VEC_PUSH(program->arena, &block->instrs, instr);
             if (instr->op != OP_SET_GLOBAL) continue;
-            map_put(&c->families.arena, &c->progress_of, instr->args.items[0],
-                    (void *)(++progress + 1));
+            map_put(&c->families.arena, &c->contents.set_at, instr->args.items[0],
+                    (void *)++progress);
             // Being opaque, the count cannot be stored before the global is.
             IrValue *count = ir_unary(&b, OP_OPAQUE, ir_int(program, (int64_t)progress));
             count->type = IR_INT;
@@ -100,22 +87,21 @@ static void track_progress(Carrier *c, IrProgram *program) {
     }
 }
 
-static void note_uses(Carrier *c, Carried *user, const IrBlock *block, Span span, IrValues args) {
-    bool is_users = !block->is_cold && c->contents.program->is_user_source[span.source];
-    FOR_EACH (arg, args) {
-        if (arg->kind != IR_GLOBAL && arg->kind != IR_STATIC) continue;
-        uint32_t needed = progress_needed(c, arg);
-        user->progress = MAX(user->progress, needed);
-        user->reads_user_data |= is_users;
-    }
+static bool names_user_data(const IrProgram *program, Span span, IrValues args) {
+    FOR_EACH (arg, args)
+        if (arg->kind == IR_GLOBAL || arg->kind == IR_STATIC)
+            return program->is_user_source[span.source];
+    return false;
 }
 
-static void summarise_uses(Carrier *c) {
+static void find_readers(const Carrier *c, const IrProgram *program) {
     FOR_EACH (func, c->funcs) {
+        bool *reads = &carried(c, func)->reads_user_data;
         FOR_EACH (block, func->blocks) {
+            if (block->is_cold) continue;
             FOR_EACH (instr, block->instrs)
-                note_uses(c, carried(c, func), block, instr->span, instr->args);
-            note_uses(c, carried(c, func), block, block->exit.span, block->exit.args);
+                *reads |= names_user_data(program, instr->span, instr->args);
+            *reads |= names_user_data(program, block->exit.span, block->exit.args);
         }
     }
     for (bool changed = true; changed;) {
@@ -132,7 +118,7 @@ static void summarise_uses(Carrier *c) {
 static void add_door(const Carrier *c, IrProgram *program, IrFunc *func) {
     Carried *callee = carried(c, func);
     if (callee->door || ir_func_params(func)->count >= OXRT_MAX_ARGUMENTS) return;
-    if (!callee->progress && ir_func_size(func) < SMALLEST_WITH_DOOR) return;
+    if (ir_func_size(func) < SMALLEST_WITH_DOOR) return;
     callee->door = ir_static(program, ir_closure_form(program, func, (IrValues){0}), (IrValues){0});
 }
 
@@ -174,7 +160,7 @@ void carry_run(IrProgram *program, const PassOptions *options) {
     c.contents.carried = NEW_ARRAY(&c.families.arena, Carried, program->func_count);
     choose_funcs(&c);
     track_progress(&c, program);
-    summarise_uses(&c);
+    find_readers(&c, program);
     FOR_EACH (func, c.funcs)
         FOR_EACH (block, func->blocks)
             if (ir_calls(block, CALL_DIRECT)) add_door(&c, program, block->exit.call.func);

@@ -5,6 +5,7 @@
 // Give it SCALAR or a `code_` function if it must be carried, and repeat it as it is if not.
 
 #include "passes/image.h"
+#include "ir/builder.h"
 #include "ir/cfg.h"
 #include "oxrt/abi.h"
 #include "passes/live.h"
@@ -18,6 +19,7 @@ typedef struct {
     IrValues slots;
     Map slot_numbers; // By function or value.
     IrFuncs named;
+    Map complete_at; // By static block: the progress that says that its globals are set, plus one.
 } Writer;
 
 typedef struct {
@@ -28,6 +30,7 @@ typedef struct {
     const uint8_t *next;
     IrFunc *func;
     IrValue **vars; // When reading: by id.
+    IrBuilder late; // When reading: what must come first in the current block.
 } Codec;
 
 typedef struct {
@@ -144,7 +147,7 @@ static void code_signature(Codec *c, Carried *carried) {
         VEC_PUSH(c->program->arena, ir_func_params(f), param);
     }
     *carried = (Carried){f, SCALAR(carried->has_body), SCALAR(carried->reads_user_data),
-                         SCALAR(carried->progress), code_optional_value(c, carried->door)};
+                         code_optional_value(c, carried->door)};
 }
 
 static IrFunc *read_signature(Image *image, uintptr_t slot) {
@@ -214,30 +217,47 @@ static IrValue *block_of(IrProgram *program, IrValues fields) {
     return ir_static(program, ir_block_form(program, 0, false, fields), fields);
 }
 
-// A global has a block of its own, where it is safe from the collector even if it is raw.
-static IrValue *code_global(Codec *c, IrValue *global, IrLayout layout) {
-    IrValue *holder = c->writer ? block_of(c->program, IR_LIST(global)) : NULL;
-    uintptr_t address = code_address(c, global, holder);
-    return c->writer ? global : live_constant(c->image, layout, *(const uintptr_t *)address);
+static uint32_t progress_needed(Writer *w, const IrValue *value) {
+    if (value->kind != IR_STATIC) return (uintptr_t)map_get(&w->contents->set_at, value);
+    uintptr_t needed = (uintptr_t)map_get(&w->complete_at, value);
+    if (needed) return needed - 1;
+    FOR_EACH (field, value->block.fields) {
+        uint32_t for_field = progress_needed(w, field);
+        needed = MAX(needed, for_field);
+    }
+    map_put(w->contents->program->arena, &w->complete_at, value, (void *)(needed + 1));
+    return needed;
+}
+
+// A global is put in a block of its own, which may hold a raw word. What is not yet set is read
+// when the code runs.
+static IrValue *code_data(Codec *c, IrValue *data, IrValueKind kind, IrType type) {
+    IrValue *content = c->writer && kind == IR_GLOBAL ? block_of(c->program, IR_LIST(data)) : data;
+    uintptr_t address = code_address(c, data, content);
+    uint32_t needed = code_number(c, c->writer ? progress_needed(c->writer, data) : 0);
+    if (c->writer) return data;
+    if (kind == IR_STRING) return live_string(c->image, address);
+    bool is_set = needed <= c->image->progress;
+    if (kind == IR_GLOBAL && is_set)
+        return live_constant(c->image, type.layout, *(const uintptr_t *)address);
+    IrValue *block = live_constant(c->image, IR_VALUE, address);
+    if (is_set) return block;
+    return kind == IR_GLOBAL ? ir_mutable_field(&c->late, block, NULL, 0, type)
+                             : ir_unary(&c->late, OP_OPAQUE, block);
 }
 
 static IrValue *code_value(Codec *c, IrValue *value) {
     const IrValue v = value ? *value : (IrValue){0};
     IrValueKind kind = SCALAR(v.kind);
     if (kind == IR_VAR) return code_use(c, value);
-    IrLayout layout = SCALAR(v.type.layout);
+    IrType type = code_type(c, v.type);
     switch (kind) {
-    case IR_BITS: return ir_bits(c->program, layout, SCALAR(v.bits));
-    case IR_UNDEFINED: return ir_undefined(c->program, IR_RAW(layout));
-    case IR_GLOBAL: return code_global(c, value, layout);
+    case IR_BITS: return ir_bits(c->program, type.layout, SCALAR(v.bits));
+    case IR_UNDEFINED: return ir_undefined(c->program, type);
+    case IR_GLOBAL:
     case IR_STRING:
     case IR_STATIC:
-    case IR_SYMBOL: {
-        uintptr_t address = code_address(c, value, value);
-        if (c->writer) return value;
-        return kind == IR_STRING ? live_string(c->image, address)
-                                 : live_constant(c->image, layout, address);
-    }
+    case IR_SYMBOL: return code_data(c, value, kind, type);
     case IR_VAR: break;
     }
     UNREACHABLE();
@@ -326,7 +346,15 @@ static void code_body(Codec *c, IrFunc *func) {
         func->blocks = (IrBlocks){0};
         while (func->blocks.count < count) ir_block_new(c->program, func);
     }
-    FOR_EACH (block, func->blocks) code_block(c, block);
+    FOR_EACH (block, func->blocks) {
+        IrBlock first = {0};
+        c->late = (IrBuilder){.program = c->program, .func = func, .block = &first};
+        code_block(c, block);
+        if (!first.instrs.count) continue;
+        FOR_EACH (instr, block->instrs) VEC_PUSH(c->program->arena, &first.instrs, instr);
+        block->instrs = first.instrs;
+    }
+    c->late.block = NULL;
 }
 
 // Operations and layouts are written as their numbers, so their tables are part of the version.
@@ -406,7 +434,7 @@ const Carried *image_carried(const Image *image, const IrFunc *func) {
 
 bool image_load(Image *image, IrFunc *func) {
     Loaded *loaded = map_get(&image->by_func, func);
-    if (!loaded->carried.has_body || loaded->carried.progress > image->progress) return false;
+    if (!loaded->carried.has_body) return false;
     if (!loaded->body) return true;
     Codec codec = codec_reading(image, (uintptr_t)loaded->body);
     loaded->body = NULL;

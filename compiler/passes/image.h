@@ -13,7 +13,6 @@ typedef struct {
     IrFunc *func;
     bool has_body;
     bool reads_user_data; // It, or something it calls, names the user's globals or static data.
-    uint32_t progress;    // How far `main` must have got for the globals that it names to be set.
     IrValue *door;        // A closure with no captures that runs its compiled code, or NULL.
 } Carried;
 
@@ -22,6 +21,7 @@ typedef struct {
     PassOptions options;
     Carried *carried;             // By function.
     IrValue *progress;            // A static block, whose one field `main` keeps up to date.
+    Map set_at;                   // By global: the progress that says that it is set.
     VEC(const IrForm *) closures; // The forms that can be told from their code at run time.
 } ImageContents;
 
@@ -45,7 +45,7 @@ bool image_open(Image *image, IrProgram *program, const OxrtProcess *process);
 
 // NULL if the function did not come from the image.
 const Carried *image_carried(const Image *image, const IrFunc *func);
-// Gives the function its body, unless it has none or names a global that is not yet set.
+// Gives the function its body, and says whether it has one.
 bool image_load(Image *image, IrFunc *func);
 // The form of the closures that have this code, or NULL.
 const IrForm *image_closure_form(Image *image, uintptr_t code);

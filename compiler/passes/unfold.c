@@ -157,10 +157,12 @@ Applied unfold_call(Frame *frame, Applied applied) {
     if (!carried) return applied;
     IrValues args = ir_values_copy(u->s.program, applied.args);
     FOR_INDEX (i, args) args.items[i] = fact_apply(u, args.items[i]);
-    bool prefers_door = carried->door && (frame->is_cold || is_exhausted(u));
-    Site *site = prefers_door ? NULL : site_of_func(u, applied.func);
-    IrValues facts = site ? facts_for(u, site, args) : (IrValues){0};
-    if (!site || (carried->door && !gains(u, carried, site, facts)))
+    if (carried->door && (frame->is_cold || is_exhausted(u)))
+        return (Applied){stub_for_door(u, carried), args};
+    // What a carried function calls is carried too, and unfold_callee has checked any other.
+    Site *site = site_of_func(u, applied.func);
+    IrValues facts = facts_for(u, site, args);
+    if (carried->door && !gains(u, carried, site, facts))
         return (Applied){stub_for_door(u, carried), args};
     return unfold_site(u, site, args, facts);
 }
@@ -257,19 +259,17 @@ static const char *unfold_from(Unfolder *u, IrValue *closure) {
     IrProgram *program = u->s.program;
     IrValues applied = live_unwrap(u->image, IR_LIST(closure));
     const IrForm *form = ir_known_form(applied.items[0]);
-    if (!form) return "the program has no IR for this closure";
-    if (!site_of_func(u, form->func)) return "the closure names a value that is not yet defined";
+    if (!form || !site_of_func(u, form->func)) return "the program has no IR for this closure";
     IrValues params = *ir_func_params(form->func);
     params = ir_values_slice(params, form->fields.count + applied.count - 1, params.count);
     IrFunc *root;
     do {
         u->s.copies = (Map){0};
         u->budget = BUDGET;
-        u->starts_again = u->has_failed = false;
+        u->starts_again = false;
         u->attempt++;
         simplifier_finish(&u->s, root = stub_applying(program, form->func, params, closure));
     } while (u->starts_again);
-    if (u->has_failed) return "the closure calls a function that cannot be reached from new code";
     unfold_close_over_program(u);
     make_main(program, root);
     // Only now is it known which copies have one caller.

@@ -32,15 +32,13 @@ IrFunc *stub_applying(IrProgram *program, const IrFunc *model, IrValues params, 
 
 // The door is opaque, or unfolding would find the function behind it again.
 IrFunc *stub_for_door(Unfolder *u, const Carried *carried) {
-    u->has_failed |= !carried->door;
     IrFunc *stub = map_get(&u->doors, carried);
     if (stub) return stub;
     IrBuilder b = stub_new(u->s.program, carried->func, *ir_func_params(carried->func));
     b.func->inlining = INLINE_ALWAYS;
     b.func->never_returns = carried->func->never_returns;
     map_put(&u->s.scratch, &u->doors, carried, b.func);
-    IrValue *door = carried->door ? carried->door : ir_int(u->s.program, 0);
-    return stub_finish(&b, ir_unary(&b, OP_OPAQUE, door), *ir_func_params(b.func));
+    return stub_finish(&b, ir_unary(&b, OP_OPAQUE, carried->door), *ir_func_params(b.func));
 }
 
 // The runtime's partial application is laid out as a closure of `fun f a b -> f a b` would be.

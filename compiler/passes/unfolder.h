@@ -68,7 +68,7 @@ struct Unfolder {
     Map embeddings; // By pair of facts.
     int64_t budget;
     uint32_t attempt;
-    bool starts_again, has_failed;
+    bool starts_again;
 };
 
 // unfold_facts.c

@@ -102,3 +102,12 @@ let cell = ref (number "1237")
 
 (* lacks 1237|247[45] *)
 let () = check "a reference is not a constant" (fun x -> x * !cell) integers
+
+let hook : (int -> int) option ref = ref None
+let factor = number "1237"
+let hooked x = (x * factor) + match !hook with Some f -> f x | None -> 0
+
+(* has imulq \$1237 *)
+let () = check "code that names a value of the future is specialised" hooked integers
+let future = number "5"
+let () = hook := Some (fun x -> x + future)
