@@ -88,12 +88,6 @@ static uint32_t code_slot(Codec *c, const void *key, IrValue *content) {
     return code_number(c, slot);
 }
 
-// The same, but reading gives the content's address.
-static uintptr_t code_address(Codec *c, const void *key, IrValue *content) {
-    uint32_t slot = code_slot(c, key, content);
-    return c->writer ? 0 : c->image->process->image[slot];
-}
-
 static Symbol code_symbol(Codec *c, Symbol symbol) {
     size_t length = code_number(c, c->writer ? symbol->length : 0);
     if (c->writer) {
@@ -195,8 +189,10 @@ static const IrForm *code_form(Codec *c, const IrForm *form) {
 // Specialised code makes the very closures that the program does, so all that the passes have
 // found out about them stays true.
 static void code_prototype(Codec *c, const IrForm *form) {
-    uintptr_t address = code_address(c, form, c->writer ? prototype_of(c->program, form) : NULL);
-    if (c->image) map_put(c->program->arena, &c->image->prototypes, form, (void *)address);
+    uint32_t slot = code_slot(c, form, c->writer ? prototype_of(c->program, form) : NULL);
+    if (c->image)
+        map_put(c->program->arena, &c->image->prototypes, form,
+                (void *)c->image->process->image[slot]);
 }
 
 static IrValue *code_use(Codec *c, IrValue *var) {
@@ -232,10 +228,11 @@ static uint32_t progress_needed(Writer *w, const IrValue *value) {
 // A global is put in a block of its own, which may hold a raw word. What is not yet set is read
 // when the code runs.
 static IrValue *code_data(Codec *c, IrValue *data, IrValueKind kind, IrType type) {
-    IrValue *content = c->writer && kind == IR_GLOBAL ? block_of(c->program, IR_LIST(data)) : data;
-    uintptr_t address = code_address(c, data, content);
-    uint32_t needed = code_number(c, c->writer ? progress_needed(c->writer, data) : 0);
-    if (c->writer) return data;
+    IrValue *content = data && kind == IR_GLOBAL ? block_of(c->program, IR_LIST(data)) : data;
+    uint32_t slot = code_slot(c, data, content);
+    uint32_t needed = code_number(c, c->writer && data ? progress_needed(c->writer, data) : 0);
+    if (!c->image) return data;
+    uintptr_t address = c->image->process->image[slot];
     if (kind == IR_STRING) return live_string(c->image, address);
     bool is_set = needed <= c->image->progress;
     if (kind == IR_GLOBAL && is_set)

@@ -21,16 +21,21 @@ uintptr_t oxrt_allocate_young_slow(size_t bytes) {
     return take_from_span(bytes);
 }
 
-value oxrt_allocate_old_in_bulk(header_t header) {
+value oxrt_try_allocate_old(header_t header) {
     Thread *self = oxrt_self;
     if (UNLIKELY(!self->old_allocator)) self->old_allocator = oxrt_old_new_allocator();
     value block = oxrt_old_allocate(self->old_allocator, header);
+    if (LIKELY(block)) self->old_bytes += block_bytes(header);
+    return block;
+}
+
+value oxrt_allocate_old_in_bulk(header_t header) {
+    value block = oxrt_try_allocate_old(header);
     if (UNLIKELY(!block)) {
         oxrt_collect(COLLECT_MAJOR);
-        block = oxrt_old_allocate(self->old_allocator, header);
+        block = oxrt_try_allocate_old(header);
     }
     if (!block) caml_raise_out_of_memory();
-    self->old_bytes += block_bytes(header);
     return block;
 }
 

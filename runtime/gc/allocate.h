@@ -12,6 +12,9 @@ value oxrt_allocate_old(header_t header);
 // The same, for one of many whose total the caller has given to oxrt_collect_before_taking.
 value oxrt_allocate_old_in_bulk(header_t header);
 
+// The same, but it never collects, and gives 0 if there is no room.
+value oxrt_try_allocate_old(header_t header);
+
 // What oxrt_heap_slow and oxrt_region_slow call once they have saved the registers.
 uintptr_t oxrt_heap_exhausted(size_t bytes);
 uintptr_t oxrt_region_exhausted(size_t bytes);

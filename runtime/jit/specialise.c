@@ -5,7 +5,6 @@
 #include "base/os.h"
 #include "base/settings.h"
 #include "gc/allocate.h"
-#include "gc/old_space.h"
 #include "jit/code.h"
 
 #include <caml/alloc.h>
@@ -54,9 +53,8 @@ static uintptr_t partial_code(size_t held, size_t arity) {
 
 static uintptr_t allocate(uint64_t header, const uintptr_t *words) {
     if (!Wosize_hd(header)) return Atom(Tag_hd(header));
-    value block = oxrt_old_allocate(header);
+    value block = oxrt_try_allocate_old(header);
     if (!block) return 0;
-    oxrt_self->old_bytes += block_bytes(header);
     memcpy(Op_val(block), words, Bosize_val(block));
     oxrt_remember_values(Op_val(block), scanned_words(header));
     return block;
