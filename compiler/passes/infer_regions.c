@@ -219,6 +219,17 @@ static int outer_first(const void *a, const void *b) {
     return (int)((const Region *)a)->start->id - (int)((const Region *)b)->start->id;
 }
 
+// Regions are a stack, so one that is open when a loop with a region starts must outlast that loop.
+static void nest(Placement placement) {
+    FOR_EACH (outer, placement.regions)
+        FOR_EACH (inner, placement.regions) {
+            if (inner.start == outer.start || !outer.extent.at_start[inner.start->id]) continue;
+            FOR_EACH (block, placement.func->blocks)
+                if (cfg_in_loop(block, inner.start))
+                    outer.extent.holds[block->id] = outer.extent.at_start[block->id] = true;
+        }
+}
+
 static void apply(IrProgram *program, Placement placement) {
     IrBuilder b = ir_builder_new(program, placement.func);
     uint32_t block_count = b.func->blocks.count;
@@ -228,6 +239,7 @@ static void apply(IrProgram *program, Placement placement) {
         else
             site.block->exit.call.func = site.version;
     }
+    nest(placement);
     // Where two regions end on one edge, the release that is inserted last runs first.
     if (placement.regions.count)
         qsort(placement.regions.items, placement.regions.count, sizeof(Region), outer_first);

@@ -25,6 +25,7 @@ from shrink import shrink
 
 BATCH = 20
 TIMEOUT_SECONDS = 60
+WRONG_OUTPUT = "the output differs"
 MODE_ERROR = re.compile(r"local|contended|shared|portable|shareable")
 
 Flags = tuple[str, ...]
@@ -90,7 +91,7 @@ def compare_builds(compiler: str, source: str, builds: Sequence[Flags]) -> Optio
     for flags in builds:
         outcome = build([compiler, "--verify", *flags], source, True)
         if outcome != expected:
-            return Failure(outcome.summary or "the output differs", flags)
+            return Failure(outcome.summary or WRONG_OUTPUT, flags)
     return None
 
 
@@ -133,7 +134,14 @@ def print_shrunk(compiler: str, program: Code) -> int:
     if not failure:
         sys.exit("these programs do not fail")
     builds = [failure.flags] if failure.flags else []
-    shrink(program, lambda: compare_builds(compiler, str(program), builds) == failure)
+
+    def fails() -> bool:
+        if failure.flags and failure.summary != WRONG_OUTPUT:  # A crash needs no reference.
+            command = [compiler, "--verify", *failure.flags]
+            return build(command, str(program), True).summary == failure.summary
+        return compare_builds(compiler, str(program), builds) == failure
+
+    shrink(program, fails)
     print(f"(* {' '.join(failure.flags)} {failure.summary} *)")
     print(re.sub(r"\n+", "\n", str(program)).strip())
     return 0
