@@ -133,13 +133,12 @@ def print_shrunk(compiler: str, program: Code) -> int:
     failure = compare_builds(compiler, str(program), BUILDS)
     if not failure:
         sys.exit("these programs do not fail")
-    builds = [failure.flags] if failure.flags else []
+    flags, summary = failure.flags, failure.summary
 
     def fails() -> bool:
-        if failure.flags and failure.summary != WRONG_OUTPUT:  # A crash needs no reference.
-            command = [compiler, "--verify", *failure.flags]
-            return build(command, str(program), True).summary == failure.summary
-        return compare_builds(compiler, str(program), builds) == failure
+        if flags and summary != WRONG_OUTPUT:  # A crash needs no reference.
+            return build([compiler, "--verify", *flags], str(program), True).summary == summary
+        return compare_builds(compiler, str(program), [flags] if flags else []) == failure
 
     shrink(program, fails)
     print(f"(* {' '.join(failure.flags)} {failure.summary} *)")
