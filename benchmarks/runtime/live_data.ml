@@ -1,0 +1,16 @@
+(* Keeps the given number of megabytes alive, and replaces all of it twice. *)
+
+type tree = Leaf | Node of tree * int * tree
+
+let rec build depth = if depth = 0 then Leaf else Node (build (depth - 1), depth, build (depth - 1))
+let rec size = function Leaf -> 0 | Node (left, _, right) -> size left + 1 + size right
+
+(* A tree of this depth takes a sixteenth of a megabyte. *)
+let depth = 11
+
+let () =
+  let trees = Array.init (16 * int_of_string Sys.argv.(1)) (fun _ -> build depth) in
+  for _ = 1 to 2 do
+    Array.iteri (fun index _ -> trees.(index) <- build depth) trees
+  done;
+  Printf.printf "%d\n" (Array.fold_left (fun total tree -> total + size tree) 0 trees)
