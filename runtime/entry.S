@@ -336,6 +336,13 @@ FUNCTION oxrt_collector_code
     .irp register, %ebx, %r12d, %r13d, %r14d, %r15d
     xor \register, \register
     .endr
+    GROW_STACK 512
+    mov %rsp, %rax
+1:  movq $0, (%rax, %rbx)
+    add $8, %ebx
+    cmp $512, %ebx
+    jne 1b
+    GROW_STACK -512
     jmp oxrt_gc_collect
 END oxrt_collector_code
 

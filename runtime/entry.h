@@ -8,7 +8,7 @@ typedef void OcamlCode(void);
 OcamlCode oxrt_try, oxrt_apply_slow, oxrt_partial_code;
 OcamlCode oxrt_partial_code_1, oxrt_partial_code_2, oxrt_partial_code_3;
 
-// Calls oxrt_gc_collect with the dead registers cleared.
+// Calls oxrt_gc_collect with the dead registers cleared, and the stack that its frames will use.
 OcamlCode oxrt_collector_code;
 
 // The closures of sched/effect.c.

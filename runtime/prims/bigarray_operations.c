@@ -5,6 +5,7 @@
 
 #include "prims/bigarray.h"
 #include "prims/compare.h"
+#include "prims/marshal.h"
 
 static const intnat kind_and_layout = CAML_BA_KIND_MASK | CAML_BA_LAYOUT_MASK;
 
@@ -128,7 +129,10 @@ static uintnat deserialize(void *data) {
     for (intnat i = 0; i < array->num_dims; i++) {
         array->dim[i] = caml_deserialize_uint_2();
         if (array->dim[i] == LONG_DIMENSION) array->dim[i] = caml_deserialize_sint_8();
+        if (array->dim[i] < 0) caml_deserialize_error("input_value: bad bigarray");
     }
+    if (caml_ba_num_elts(array) > oxrt_deserialize_remaining())
+        caml_deserialize_error("input_value: bad bigarray");
     oxrt_bigarray_allocate_data(array);
     if (holds_words(array))
         deserialize_words(array);

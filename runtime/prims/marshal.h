@@ -51,5 +51,8 @@ enum {
 // What a nativeint's bytes begin with.
 enum { NATIVEINT_IN_32_BITS = 1, NATIVEINT_IN_64_BITS = 2 };
 
+// For a custom operation: how many bytes of the message are left.
+size_t oxrt_deserialize_remaining(void);
+
 // Tells executables apart, since a closure is only valid in the one that made it.
 uint64_t oxrt_code_checksum(void);

@@ -40,7 +40,7 @@ void caml_register_custom_operations(const struct custom_operations *operations)
     while (!atomic_compare_exchange_weak(&registrations, &entry->next, entry)) continue;
 }
 
-uint64_t oxrt_code_checksum(void) {
+__attribute__((no_sanitize("address"))) uint64_t oxrt_code_checksum(void) {
     extern const char __executable_start[], etext[];
     static _Atomic uint64_t known;
     if (known) return known;
@@ -75,6 +75,10 @@ static inline int64_t get_signed(Reader *reader, int width) {
 
 uint64_t oxrt_deserialize_unsigned(int width) {
     return get_unsigned(current, width);
+}
+
+size_t oxrt_deserialize_remaining(void) {
+    return current->end - current->next;
 }
 
 void oxrt_deserialize_block(void *numbers, intnat count, int width) {
@@ -152,7 +156,9 @@ static value get_registered(Reader *reader, const char *identifier, bool is_size
     if (!is_sized && !operations->fixed_length) reject();
     if (is_sized) take(reader, 4);
     uintnat size = is_sized ? get_unsigned(reader, 8) : (uintnat)operations->fixed_length->bsize_64;
-    value data = caml_alloc_string(size);
+    // A message that understates the size must not make a bigarray overrun it.
+    value data =
+        caml_alloc_string(larger(size, sizeof(Bigarray) + CAML_BA_MAX_NUM_DIMS * sizeof(intnat)));
     current = reader;
     if (operations->deserialize(Bp_val(data)) != size)
         caml_failwith("input_value: incorrect length of serialized custom block");
