@@ -296,7 +296,8 @@ const TypeDecl *env_find_type(Checker *ck, const Env *env, const Path *path) {
                                ? unboxed_version(ck, env, env_find_type(ck, env, path->prefix))
                                : find_named_type(ck, env, path);
     if (decl) return decl;
-    TypeDecl unknown = {.path = path, .declared_kind = KIND_VALUE};
+    // Each call makes another, so it must be of the sort for which nothing is cached.
+    TypeDecl unknown = {.path = path, .is_local_abstract = true, .declared_kind = KIND_VALUE};
     return arena_copy(ck->arena, &unknown, sizeof unknown);
 }
 
