@@ -18,6 +18,23 @@ static const char llvm_passes[] =
     "simplifycfg<switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts>,"
     "loop-unroll<O3>,instcombine<no-verify-fixpoint>,loop-sink,div-rem-pairs,simplifycfg)";
 
+static void run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopVectorization(options, true);
+    LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
+    LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
+    assert(!error);
+    LLVMDisposePassBuilderOptions(options);
+}
+
+// LLVM's first run of any passes makes a lock that later runs use. That is safe on any thread, but
+// ThreadSanitizer cannot see why, and would report a race to those who embed the compiler.
+static void make_shared_state(void) {
+    LLVMContextRef context = LLVMContextCreate();
+    run_passes(LLVMModuleCreateWithNameInContext("", context), "no-op-module", NULL);
+    LLVMContextDispose(context);
+}
+
 static void register_target(void) {
     LLVMInitializeX86TargetInfo();
     LLVMInitializeX86Target();
@@ -27,6 +44,7 @@ static void register_target(void) {
     // It moves integer code to AVX-512's mask registers, in time quadratic in a chain's length.
     LLVMParseCommandLineOptions(2, (const char *[]){"oxopt", "-disable-x86-domain-reassignment"},
                                 "");
+    make_shared_state();
 }
 
 // LLVM ends the process over a name that it does not know, and its C API has no way to ask first.
@@ -87,15 +105,6 @@ LLVMModuleRef llvm_module_build(const CodePlan *plan, const Partition *partition
     LLVMDisposeBuilder(e.builder);
     arena_free(&e.arena);
     return e.module;
-}
-
-static void run_passes(LLVMModuleRef module, const char *passes, LLVMTargetMachineRef machine) {
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMPassBuilderOptionsSetLoopVectorization(options, true);
-    LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
-    LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
-    assert(!error);
-    LLVMDisposePassBuilderOptions(options);
 }
 
 // Elsewhere this pass would load neighbouring fields as one vector, which stalls when they have
