@@ -65,7 +65,7 @@ LLVMValueRef emit_offset(Emitter *e, LLVMValueRef word, int64_t bytes) {
 }
 
 static LLVMValueRef classify(const Emitter *e, LLVMValueRef access, MemoryClass class) {
-    set_metadata(e, access, "tbaa", e->memory_tags[class]);
+    if (e->options->level) set_metadata(e, access, "tbaa", e->memory_tags[class]);
     if (class == MEMORY_BYTES) LLVMSetAlignment(access, 1);
     return access;
 }
@@ -114,6 +114,7 @@ LLVMBasicBlockRef emit_new_block(Emitter *e) {
 }
 
 void emit_branch_weights(Emitter *e, LLVMValueRef branch, const bool *is_cold, uint32_t count) {
+    if (!e->options->level) return;
     LLVMMetadataRef items[count + 1];
     items[0] = metadata_string(e, "branch_weights");
     for (uint32_t i = 0; i < count; i++)
