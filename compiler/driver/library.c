@@ -26,15 +26,12 @@ OxoptService *oxopt_new(OxoptLoadPath *load_path, void *context) {
 }
 
 const OxoptResult *oxopt_run(OxoptService *service, const char *const *arguments) {
-    // The arguments may be the last result's texts.
-    Arena last = service->arena;
-    service->arena = (Arena){0};
+    arena_free(&service->arena);
     Options options;
     const char *problem = options_parse(&service->arena, arguments, &options);
     if (!problem && options.watches) problem = "--watch is the command's. Call oxopt_run again.";
     service->result = problem ? result_of_bad_usage(&service->arena, problem)
                               : builder_run(&service->builder, &options, &service->arena);
-    arena_free(&last);
     return &service->result;
 }
 

@@ -1,4 +1,5 @@
 #include "support/workers.h"
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
@@ -23,7 +24,11 @@ static size_t stack_bytes(uint32_t thread_count) {
 
 static void *carry_out(void *argument) {
     const Assignment *assignment = argument;
+    // A program that embeds the compiler may have a locale in which numbers are written otherwise.
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), inherited = uselocale(plain);
     assignment->work(assignment->context);
+    uselocale(inherited);
+    freelocale(plain);
     return NULL;
 }
 
