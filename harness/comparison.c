@@ -136,11 +136,21 @@ static void count_subjects(Lab *lab, Subject *old, Subject *new, Comparison *com
         explain_pair(arena, duels->items[i].pair, old_study, new_study);
 }
 
+static void note_difference(Arena *arena, Comparison *comparison, const char *what, const char *old,
+                            const char *new) {
+    if (old && new && !string_equal(old, new))
+        strings_add_once(arena, &comparison->notes,
+                         arena_printf(arena, "The %s differ: the old side has `%s`, the new `%s`.",
+                                      what, old, new));
+}
+
 static void count_workload(Lab *lab, const Workload *old, const Workload *new,
                            Comparison *comparison, Duels *duels) {
     Subjects olds = subjects_plan(lab, old), news = subjects_plan(lab, new), all = {0};
     FOR_EACH (subject, olds) VEC_PUSH(lab->arena, &all, subject);
     FOR_EACH (subject, news) VEC_PUSH(lab->arena, &all, subject);
+    note_difference(lab->arena, comparison, "arguments", strings_to_command(lab->arena, old->args),
+                    strings_to_command(lab->arena, new->args));
     lab_progress(lab, "%s: building and counting", new->name);
     double start = clock_seconds();
     uint32_t first = duels->count;
@@ -226,20 +236,14 @@ static Times compare_machines(Arena *arena, Comparison *comparison, Facts old, F
     return TIMES_INCOMPARABLE;
 }
 
-static void note_difference(Arena *arena, Comparison *comparison, const char *what, const char *old,
-                            const char *new) {
-    if (old && new && !string_equal(old, new))
-        strings_add_once(arena, &comparison->notes,
-                         arena_printf(arena, "The %s differ: the old side has `%s`, the new `%s`.",
-                                      what, old, new));
-}
-
 static void note_differences(Arena *arena, Comparison *comparison, const Pair *pair,
                              const Study *old, const Study *new) {
     note_difference(arena, comparison, "workloads' names", old->name, new->name);
+    note_difference(arena, comparison, "arguments", old->arguments, new->arguments);
     const Build *before = study_build(old, pair->old), *after = study_build(new, pair->new);
     if (!before || !after) return;
     note_difference(arena, comparison, "compilers", before->version, after->version);
+    note_difference(arena, comparison, "variables", before->environment, after->environment);
     if (string_equal(old->name, new->name))
         note_difference(arena, comparison, "build commands", before->command, after->command);
 }

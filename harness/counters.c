@@ -67,18 +67,19 @@ static void attach(pid_t child, void *context) {
     }
 }
 
-// When events outnumber the hardware's counters they take turns, and each is scaled up to the
-// whole run. One that never had a turn was not counted, which is not the same as zero.
+double counters_scale(uint64_t value, uint64_t time_enabled, uint64_t time_running) {
+    return time_running ? round((double)value * ((double)time_enabled / (double)time_running))
+                        : NAN;
+}
+
 static double read_and_close(int descriptor) {
     if (descriptor < 0) return NAN;
     struct {
         uint64_t value, enabled, running;
     } reading = {0};
-    bool is_counted =
-        read(descriptor, &reading, sizeof reading) == sizeof reading && reading.running;
+    bool is_read = read(descriptor, &reading, sizeof reading) == sizeof reading;
     close(descriptor);
-    if (!is_counted) return NAN;
-    return round((double)reading.value * ((double)reading.enabled / (double)reading.running));
+    return is_read ? counters_scale(reading.value, reading.enabled, reading.running) : NAN;
 }
 
 Counters counters_run(Arena *arena, Events events, Process *process) {

@@ -22,5 +22,9 @@ bool events_can_count(Events events, const char *name);
 // What to tell a user whose event cannot be counted.
 const char *event_obstacle(const Event *event);
 
+// When events outnumber the hardware's counters they take turns, and each is scaled up to the
+// whole run. One that never had a turn was not counted, which is NAN and not zero.
+double counters_scale(uint64_t value, uint64_t time_enabled, uint64_t time_running);
+
 // Runs the process, and returns what it and its threads and children counted in user mode.
 Counters counters_run(Arena *arena, Events events, Process *process);

@@ -226,3 +226,10 @@ Workload *dune_workload(Arena *arena, const char *path) {
     require_listed_modules(&project, workload);
     return workload;
 }
+
+const char *dune_built_path(Arena *arena, const char *root) {
+    root = path_absolute(arena, root);
+    Executable executable = choose_executable(arena, root, NULL);
+    return arena_printf(arena, "_build/default%s/%s.exe", executable.stanza.folder + strlen(root),
+                        executable.name);
+}

@@ -70,7 +70,7 @@ static void record(Arena *arena, const Options *options, const char *path) {
         if (entry.row->status != STATUS_OK)
             lab_progress(&lab, "%s: %s is %s", commit_label(arena, entry.commit),
                          entry.row->workload, status_names[entry.row->status]);
-    store_add(arena, path, lab.machine, entries);
+    store_add(&lab, path, entries);
 }
 
 // Its height spans at least a tenth of the largest value, so that noise looks flat.

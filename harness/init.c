@@ -1,6 +1,7 @@
 // oxlab init: writes a manifest to start from.
 #include "commands.h"
 #include "common/files.h"
+#include "dune.h"
 #include "modules.h"
 #include "workload.h"
 
@@ -11,7 +12,9 @@ static const char optional_keys[] =
     "# sizes: [100000, 1000000]\n"
     "\n"
     "# The right output. Without it, the variants only have to agree:\n"
-    "# expected: expected/{size}.txt\n"
+    "# expected: expected/{size}.txt\n";
+
+static const char optional_source_keys[] =
     "\n"
     "# An int -> 'a function outside main, to time in process on the size:\n"
     "# kernel: Solver.run\n"
@@ -38,17 +41,33 @@ static const char *guess_main(Arena *arena, const char *folder) {
     return main;
 }
 
+static void describe_sources(Text *text, const char *folder) {
+    Arena *arena = text->arena;
+    text_printf(text, "main: %s\n", yaml_quote(arena, guess_main(arena, folder)));
+    Strings stubs = folder_match(arena, folder, "*.c");
+    if (stubs.count) text_add(text, "stubs:\n");
+    FOR_EACH (stub, stubs) text_printf(text, "  - %s\n", yaml_quote(arena, path_name(stub)));
+    text_add(text, optional_keys);
+    text_add(text, optional_source_keys);
+}
+
+static void describe_dune_build(Text *text, const char *folder) {
+    text_printf(text,
+                "# This measures dune's own build. Without this file, oxopt builds four variants.\n"
+                "build: dune build --release\nrun: [%s]\n%s",
+                yaml_quote(text->arena, dune_built_path(text->arena, folder)), optional_keys);
+}
+
 int init_command(Arena *arena, const Options *options) {
     const char *folder = options->operands.count ? options->operands.items[0] : ".";
     const char *path = path_join(arena, folder, MANIFEST_NAME);
     if (!path_is_folder(folder)) fail("%s is not a folder", folder);
     if (path_is_file(path)) fail("%s already exists", path);
     Text text = {.arena = arena};
-    text_printf(&text, "main: %s\n", yaml_quote(arena, guess_main(arena, folder)));
-    Strings stubs = folder_match(arena, folder, "*.c");
-    if (stubs.count) text_add(&text, "stubs:\n");
-    FOR_EACH (stub, stubs) text_printf(&text, "  - %s\n", yaml_quote(arena, path_name(stub)));
-    text_add(&text, optional_keys);
+    if (path_is_file(path_join(arena, folder, "dune-project")))
+        describe_dune_build(&text, folder);
+    else
+        describe_sources(&text, folder);
     file_write(arena, path, text_slice(&text));
     Strings next = {0};
     STRINGS_ADD(arena, &next, "oxlab", "sweep", folder);

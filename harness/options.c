@@ -58,6 +58,8 @@ static const Option table[] = {
      "compare programs that print different answers"},
     {"--variants", "A,B", OPTION_NAMES, BUILDING, AT(variants),
      "of boxed-heap, boxed-stack, unboxed-heap and unboxed-stack"},
+    {"--infer", "yes,no", OPTION_NAMES, COMMAND_SWEEP, AT(inference),
+     "no: unbox and place only what is written so; default yes"},
     {"--sizes", "N,M", OPTION_NUMBERS, BUILDING, AT(sizes), "in place of the workload's sizes"},
     {"--threads", "N,M", OPTION_NUMBERS, MEASURING, AT(threads),
      "default: every CPU for a parallel program, else 1"},
@@ -165,6 +167,18 @@ Options options_parse(Arena *arena, CommandBit command, const char *name, char *
                      value ? arena_printf(arena, "%s=%s", option->name, value) : option->name);
     }
     return options;
+}
+
+const char *options_describe_setup(Arena *arena, const Options *options) {
+    Strings words = {0};
+    if (options->plain) STRINGS_ADD(arena, &words, "--plain");
+    if (options->inference.count && !strings_contain(options->inference, "yes"))
+        STRINGS_ADD(arena, &words, "--infer=no");
+    if (options->flags) STRINGS_ADD(arena, &words, "--flags", options->flags);
+    FOR_EACH (setting, options->environment) STRINGS_ADD(arena, &words, "--env", setting);
+    if (options->program_arguments.count) STRINGS_ADD(arena, &words, "--");
+    strings_add_all(arena, &words, options->program_arguments);
+    return strings_to_command(arena, words);
 }
 
 void options_print_help(Arena *arena, CommandBit command, FILE *stream) {

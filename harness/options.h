@@ -27,7 +27,7 @@ typedef struct {
     bool help, quick, suite, fresh, dry_run, plain, no_limit, no_simulate, no_sites, any_answer;
     bool slurm, accept;
     const char *out, *format, *oxopt, *flags, *history, *record, *metric, *shard, *sbatch;
-    Strings toolchains, settings, environment, workloads, variants, events;
+    Strings toolchains, settings, environment, workloads, variants, events, inference;
     Numbers sizes, threads, pinned_cpus;
     long rounds, jobs;
     double budget_seconds, timeout_seconds, threshold_percent;
@@ -35,4 +35,8 @@ typedef struct {
 
 // `arguments` are those after the command's name, and end in NULL.
 Options options_parse(Arena *arena, CommandBit command, const char *name, char **arguments);
+
+// The options that change what is measured, as they could be typed. It is empty if there are none.
+const char *options_describe_setup(Arena *arena, const Options *options);
+
 void options_print_help(Arena *arena, CommandBit command, FILE *stream);

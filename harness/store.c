@@ -100,28 +100,33 @@ static long commit_id(const Store *store, Commit commit) {
                      "tit", commit.hash, commit.position, commit.subject));
 }
 
-static long series_id(const Store *store, const char *machine, Entry entry, Gauge gauge) {
+static long series_id(const Store *store, const char *machine, const char *setup, Entry entry,
+                      Gauge gauge) {
     const Row *row = entry.row;
+    const char *workload =
+        *setup ? arena_printf(store->arena, "%s (%s)", row->workload, setup) : row->workload;
     return single_integer(
-        store, query(store,
-                     "INSERT INTO series (machine, workload, toolchain, variant, size, threads, "
-                     "metric, threshold)"
-                     " VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-                     " ON CONFLICT DO UPDATE SET threshold = excluded.threshold RETURNING id",
-                     "ttttiitr", machine, row->workload, row->toolchain, row->variant, row->size,
-                     row->threads, gauge_names[gauge],
-                     gauge_threshold(gauge, entry.workload->thresholds)));
+        store,
+        query(store,
+              "INSERT INTO series (machine, workload, toolchain, variant, size, threads, "
+              "metric, threshold)"
+              " VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+              " ON CONFLICT DO UPDATE SET threshold = excluded.threshold RETURNING id",
+              "ttttiitr", machine, workload, row->toolchain, row->variant, row->size, row->threads,
+              gauge_names[gauge], gauge_threshold(gauge, entry.workload->thresholds)));
 }
 
-void store_add(Arena *arena, const char *path, Facts machine, Entries entries) {
+void store_add(const Lab *lab, const char *path, Entries entries) {
+    Arena *arena = lab->arena;
     Store store = store_open(arena, path, true);
-    const char *identity = machine_identity(arena, machine);
+    const char *identity = machine_identity(arena, lab->machine);
+    const char *setup = options_describe_setup(arena, lab->options);
     FOR_EACH (entry, entries) {
         long commit = commit_id(&store, entry.commit);
         for (Gauge gauge = 0; gauge < (Gauge)GAUGE_COUNT; gauge++) {
             double value = gauge_read(gauge, entry.row);
             if (isnan(value)) continue;
-            long series = series_id(&store, identity, entry, gauge);
+            long series = series_id(&store, identity, setup, entry, gauge);
             next_row(&store, query(&store, "INSERT INTO points VALUES (?, ?, ?)", "iir", series,
                                    commit, value));
         }

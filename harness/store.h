@@ -26,8 +26,9 @@ typedef struct {
 
 typedef VEC(Series) SeriesList;
 
-// Makes the file if need be. Rows that failed are left out.
-void store_add(Arena *arena, const char *path, Facts machine, Entries entries);
+// Makes the file if need be. Rows that failed are left out. Each machine has series of its own, and
+// so has each choice of arguments, flags and variables on the command line.
+void store_add(const Lab *lab, const char *path, Entries entries);
 
 // A commit that was measured several times has the mean of its values.
 SeriesList store_read(Arena *arena, const char *path);

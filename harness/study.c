@@ -130,6 +130,7 @@ Study *study_describe(Arena *arena, Subjects subjects, Rows rows) {
                      .description = workload->description,
                      .main = subjects.items[0]->main,
                      .commit = current_commit(arena, workload->folder),
+                     .arguments = strings_to_command(arena, workload->args),
                      .unit = workload->unit,
                      .units_per_size = workload->units_per_size,
                      .thresholds = workload->thresholds};

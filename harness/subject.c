@@ -28,6 +28,15 @@ static Program find_program(Arena *arena, const Workload *workload, ToolchainKin
     return program;
 }
 
+// The PATH that an outside compiler is given would only be clutter.
+static const char *describe_environment(const Lab *lab, const Toolchain *toolchain) {
+    Strings settings = {0};
+    strings_add_all(lab->arena, &settings, lab->options->environment);
+    FOR_EACH (setting, toolchain->environment)
+        if (!string_starts_with(setting, "PATH=")) VEC_PUSH(lab->arena, &settings, setting);
+    return strings_to_command(lab->arena, settings);
+}
+
 Subjects subjects_plan(const Lab *lab, const Workload *workload) {
     Arena *arena = lab->arena;
     Subjects subjects = {0};
@@ -42,8 +51,10 @@ Subjects subjects_plan(const Lab *lab, const Workload *workload) {
                                  .build = NEW(arena, Build),
                                  .main = main,
                                  .program = program};
-            *subject->build = (Build){
-                .toolchain = toolchain->name, .variant = variant, .version = toolchain->version};
+            *subject->build = (Build){.toolchain = toolchain->name,
+                                      .variant = variant,
+                                      .version = toolchain->version,
+                                      .environment = describe_environment(lab, toolchain)};
             VEC_PUSH(arena, &subjects, subject);
         }
     }

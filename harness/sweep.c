@@ -84,7 +84,7 @@ static void add_to_history(const Lab *lab, const Results *results, Workloads wor
         FOR_EACH (row, results->rows)
             if (string_equal(row->workload, workloads.items[i]->name))
                 VEC_PUSH(lab->arena, &entries, (Entry){commits.items[i], workloads.items[i], row});
-    store_add(lab->arena, lab->options->history, results->machine, entries);
+    store_add(lab, lab->options->history, entries);
 }
 
 static int sweep_here(Lab *lab, Workloads workloads, Shard shard) {

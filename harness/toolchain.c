@@ -123,6 +123,27 @@ static void add_toolchain(Arena *arena, Toolchains *toolchains, Toolchain *toolc
     VEC_PUSH(arena, toolchains, toolchain);
 }
 
+// Without inference alone, it is a flag of oxopt itself; beside inference, a toolchain of its own.
+static void apply_inference(Arena *arena, Toolchains *toolchains, Strings choices) {
+    FOR_EACH (choice, choices)
+        if (!string_equal(choice, "yes") && !string_equal(choice, "no"))
+            fail("--infer takes yes, no or yes,no, not `%s`", choice);
+    if (!strings_contain(choices, "no")) return;
+    bool has_both = strings_contain(choices, "yes");
+    for (uint32_t i = 0, count = toolchains->count; i < count; i++) {
+        Toolchain *toolchain = toolchains->items[i];
+        if (has_both) {
+            toolchain = arena_copy(arena, toolchain, sizeof *toolchain);
+            toolchain->name = i ? arena_printf(arena, "%s no-infer", toolchain->name) : "no-infer";
+            add_toolchain(arena, toolchains, toolchain);
+        }
+        Strings command = {0};
+        strings_add_all(arena, &command, toolchain->command);
+        STRINGS_ADD(arena, &command, "--infer=no");
+        toolchain->command = command;
+    }
+}
+
 Toolchains toolchains_choose(Arena *arena, const Installation *installation, const Options *options,
                              const char *default_variants) {
     Toolchains toolchains = {0};
@@ -135,6 +156,7 @@ Toolchains toolchains_choose(Arena *arena, const Installation *installation, con
                       make_oxopt(arena, installation, options, definition.name, variants));
         add_words(arena, VEC_LAST(toolchains), definition.value);
     }
+    apply_inference(arena, &toolchains, options->inference);
     add_toolchain(
         arena, &toolchains,
         toolchain_new(arena, TOOLCHAIN_CUSTOM, "custom", string_split(arena, "build", ',')));

@@ -81,12 +81,15 @@ static void add_problems(Page *page, Groups groups) {
 static void add_provenance(Page *page, const Study *study) {
     Arena *arena = page->arena;
     if (!study->builds.count) return;
-    Table table = table_new(arena, "<variant|<compiler|<command");
+    Table table = table_new(arena, "<variant|<compiler|<command|<variables");
     FOR_EACH (build, study->builds)
         TABLE_ADD_ROW(arena, &table, variant_label(arena, build->toolchain, build->variant),
-                      build->version ? build->version : "", build->command ? build->command : "");
+                      build->version ? build->version : "", build->command ? build->command : "",
+                      build->environment ? build->environment : "");
     text_printf(&page->html, "<details><summary>How it was built</summary>\n%s",
                 table_html(arena, table));
+    if (study->arguments && *study->arguments)
+        add_element(page, "p", "quiet", arena_printf(arena, "Arguments %s", study->arguments));
     if (study->source_hash)
         add_element(page, "p", "quiet", arena_printf(arena, "Source hash %s", study->source_hash));
     if (study->commit)

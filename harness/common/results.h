@@ -119,6 +119,7 @@ typedef VEC(Row *) Rows;
 // One toolchain's translation of a workload, in one variant.
 typedef struct {
     const char *toolchain, *variant, *version, *command;
+    const char *environment; // The variables that the lab was asked to set for its runs.
     Functions functions;
 } Build;
 
@@ -136,6 +137,7 @@ typedef struct {
 // What the rows of a workload share.
 typedef struct {
     const char *name, *description, *main, *source_hash, *commit;
+    const char *arguments;
     const char *unit; // What the workload counts its work in, such as "step".
     double units_per_size;
     Thresholds thresholds;

@@ -191,6 +191,7 @@ static Build *load_build(const Loader *loader, const json_t *object) {
     build->variant = required_string(loader, object, "variant");
     build->version = optional_string(loader, object, "version");
     build->command = optional_string(loader, object, "command");
+    build->environment = optional_string(loader, object, "environment");
     build->functions = load_functions(loader, object, "functions");
     return build;
 }
@@ -210,6 +211,7 @@ static Study *load_study(const Loader *loader, const json_t *object) {
     study->main = optional_string(loader, object, "main");
     study->source_hash = optional_string(loader, object, "source_hash");
     study->commit = optional_string(loader, object, "commit");
+    study->arguments = optional_string(loader, object, "arguments");
     study->unit = optional_string(loader, object, "unit");
     study->units_per_size = number(loader, object, "units_per_size");
     study->thresholds = load_thresholds(loader, object);

@@ -111,6 +111,7 @@ static void save_build(Arena *arena, json_t *object, const Build *build) {
     put_string(arena, object, "variant", build->variant);
     put_string(arena, object, "version", build->version);
     put_string(arena, object, "command", build->command);
+    put_string(arena, object, "environment", build->environment);
     put_functions(arena, object, "functions", build->functions);
 }
 
@@ -120,6 +121,7 @@ static void save_study(Arena *arena, json_t *object, const Study *study) {
     put_string(arena, object, "main", study->main);
     put_string(arena, object, "source_hash", study->source_hash);
     put_string(arena, object, "commit", study->commit);
+    put_string(arena, object, "arguments", study->arguments);
     put_string(arena, object, "unit", study->unit);
     if (study->unit) put_number(object, "units_per_size", study->units_per_size);
     json_t *thresholds = put(object, "thresholds", json_object());

@@ -11,3 +11,6 @@ endforeach
 # After a change that is meant to move these counts: scripts/run gate benchmarks/counts.json --accept
 test('gate', oxlab, args: ['gate', files('../../benchmarks/counts.json')], suite: 'gate',
   timeout: 1800)
+
+# fuzz.sh builds its own copy. This one holds the target to the project's warnings.
+static_library('fuzz_readers', 'fuzz_readers.c', dependencies: lab_dependency)

@@ -1,4 +1,5 @@
 // The lab's estimates, its verdicts and its number formats, against known answers.
+#include "counters.h"
 #include "verdict.h"
 #include <math.h>
 #include <stdio.h>
@@ -169,7 +170,6 @@ static double rate_of(Verdict verdict, Scenario scenario) {
     unsigned short seed[3] = {1, 2, 3};
     int count = 0;
     for (int i = 0; i < COMPARISONS; i++) count += simulate_comparison(seed, scenario) == verdict;
-    printf("# %s: %d of %d\n", verdict_name(verdict), count, COMPARISONS);
     return (double)count / COMPARISONS;
 }
 
@@ -184,6 +184,12 @@ static void repeated_looks_raise_few_false_alarms(Test *test) {
 static void five_percent_is_caught_through_noise(Test *test) {
     CHECK(rate_of(VERDICT_WORSE, (Scenario){1.05, 1.05, 0.03, 0.25}) >= 0.95);
     CHECK(rate_of(VERDICT_WORSE, (Scenario){1, 1.05, 0.01, 0.025}) >= 0.95);
+}
+
+static void counters_that_take_turns_are_scaled(Test *test) {
+    CHECK(counters_scale(1000, 400, 400) == 1000);
+    CHECK(counters_scale(1000, 400, 100) == 4000);
+    CHECK(isnan(counters_scale(0, 400, 0)));
 }
 
 static void number_formats(Test *test) {
@@ -216,6 +222,7 @@ int main(void) {
         CASE(many_pairs_need_more_evidence),
         CASE(repeated_looks_raise_few_false_alarms),
         CASE(five_percent_is_caught_through_noise),
+        CASE(counters_that_take_turns_are_scaled),
         CASE(number_formats),
     };
     printf("1..%zu\n", COUNT_OF(cases));

@@ -80,6 +80,25 @@ class Dune(LabCase):
                    *HASTY, "--", "5")
         self.assertEqual(self.rows()["plain"]["status"], "ok")
 
+    def test_init_describes_dunes_own_build(self) -> None:
+        self.write_project()
+        self.oxlab("init", "shapes")
+        self.assertIn("run: ['_build/default/bin/main.exe']",
+                      (self.folder / "shapes/workload.yaml").read_text())
+        self.assertIn("custom build", self.oxlab("sweep", "shapes", "--dry-run"))
+
+    def test_a_revision_of_a_project_is_compared_with_the_checkout(self) -> None:
+        self.write("dune-project", "")
+        self.write("bin/dune", "(executable (name main))")
+        self.write("bin/main.ml", "let _ = Sys.opaque_identity (Bytes.create 10)")
+        self.git("init", "--quiet")
+        self.git("add", ".")
+        self.git("commit", "--quiet", "-m", "Start")
+        self.write("bin/main.ml", "let _ = Sys.opaque_identity (Bytes.create 10_000)")
+        self.git("commit", "--quiet", "-am", "Grow")
+        self.assertIn("bin/main.ml:1 allocates",
+                      self.oxlab("compare", "HEAD~1", "HEAD", "--rounds=1", status=1))
+
     def test_one_of_several_executables_must_be_named(self) -> None:
         self.write("dune", "(executables (names a b))\r\n".encode("utf-8-sig"))
         self.write("a.ml", "")

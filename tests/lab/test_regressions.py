@@ -1,4 +1,6 @@
 """compare, history and bisect. The planted regressions are in counts, which no load can hide."""
+import html
+import json
 import sqlite3
 from contextlib import closing
 
@@ -45,6 +47,14 @@ class Stored(LabCase):
         self.write_results("old", [stored_row("boxed-heap", 0.1)])
         self.write_results("new", [stored_row("boxed-heap", 0.2, size=2000)])
         self.assertIn("in common", self.oxlab("compare", "old", "new", status=2))
+
+    def test_other_arguments_and_variables_are_pointed_out(self) -> None:
+        self.write("w/workload.yaml", "run: ['true']")
+        self.oxlab("sweep", "w", "--out=old", *HASTY, "--", "1")
+        self.oxlab("sweep", "w", "--out=new", "--env=A=b", *HASTY, "--", "2")
+        output = self.oxlab("compare", "old", "new", status=3)
+        self.assertIn("The arguments differ: the old side has `1`, the new `2`.", output)
+        self.assertIn("The variables differ", output)
 
 
 class Files(LabCase):
@@ -113,6 +123,18 @@ class Revisions(LabCase):
         self.assertRegex(self.oxlab("history", "--history=h.db"), r"heap_bytes +1 +80\d kB")
         self.write("main.ml", program(50))
         self.assertIn("changes committed", self.oxlab(*sweep, status=2))
+
+    def test_names_stay_text_in_a_history_and_other_arguments_stay_apart(self) -> None:
+        name = "x'); DROP TABLE points; -- `é` \"%_\" <b>"
+        self.write("workload.yaml", json.dumps({"name": name, "run": ["true"]}))
+        self.commit_all([""])
+        for arguments in [[], ["--", "2"]]:
+            self.oxlab("sweep", ".", "--history=h.db", *HASTY, *arguments)
+        history = self.oxlab("history", "--history=h.db", "--metric=wall_seconds", "--out=plots")
+        for title in [f"{name}, custom build", f"{name} (-- 2), custom build"]:
+            self.assertIn(title, history)
+            self.assertTrue(any(title in html.unescape(plot.read_text())
+                                for plot in (self.folder / "plots").glob("*.svg")))
 
     def test_a_history_of_another_schema_is_refused(self) -> None:
         with closing(sqlite3.connect(self.folder / "oxlab-history.db")) as database:

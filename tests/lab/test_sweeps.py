@@ -81,6 +81,13 @@ class Sweeps(LabCase):
         for instruction in self.code("unboxed-stack", "Gauss.step"):
             self.assertRegex(instruction, r"^(\w+[sp]d .*%xmm\d+|retq?)$")
 
+    def test_inference_is_an_axis(self) -> None:
+        self.oxlab("sweep", "pi", "--plain", "--sizes=4000", "--variants=unboxed-stack",
+                   "--infer=yes,no", "--no-limit", *HASTY)
+        inferred, written = self.results()["results"]
+        self.assertEqual(written["toolchain"], "no-infer")
+        self.assertGreater(written["heap_bytes"], 100 * inferred["heap_bytes"])
+
     def test_inlined_pi_allocates_nothing_in_its_loop(self) -> None:
         heap = self.heap_bytes("pi-inlined", "--variants=boxed-heap")
         self.assertLess(heap["boxed-heap"] / PI_STEPS, 2)
