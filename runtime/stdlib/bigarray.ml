@@ -3,7 +3,7 @@
 include Internal_bigarray_kinds
 
 module Any_rank = struct
-  type (!'a, !'b, !'c) t
+  type (!'a, !'b, !'c) t : mutable_data
 
   external create : ('a, 'b) kind -> 'c layout -> int array -> ('a, 'b, 'c) t = "caml_ba_create"
   external num_dims : (_, _, _) t -> int = "caml_ba_num_dims" [@@noalloc]
@@ -67,10 +67,10 @@ end
 module Array1 = struct
   include Any_rank
 
-  external dim : ('a, 'b, 'c) t -> int = "%caml_ba_dim_1"
-  external get : ('a, 'b, 'c) t -> int -> 'a = "%caml_ba_ref_1"
+  external dim : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_1"
+  external get : ('a, 'b, 'c) t @ shared -> int -> 'a = "%caml_ba_ref_1"
   external set : ('a, 'b, 'c) t -> int -> 'a -> unit = "%caml_ba_set_1"
-  external unsafe_get : ('a, 'b, 'c) t -> int -> 'a = "%caml_ba_unsafe_ref_1"
+  external unsafe_get : ('a, 'b, 'c) t @ shared -> int -> 'a = "%caml_ba_unsafe_ref_1"
   external unsafe_set : ('a, 'b, 'c) t -> int -> 'a -> unit = "%caml_ba_unsafe_set_1"
 
   let create kind layout size = create kind layout [| size |]
@@ -91,11 +91,11 @@ end
 module Array2 = struct
   include Any_rank
 
-  external dim1 : ('a, 'b, 'c) t -> int = "%caml_ba_dim_1"
-  external dim2 : ('a, 'b, 'c) t -> int = "%caml_ba_dim_2"
-  external get : ('a, 'b, 'c) t -> int -> int -> 'a = "%caml_ba_ref_2"
+  external dim1 : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_1"
+  external dim2 : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_2"
+  external get : ('a, 'b, 'c) t @ shared -> int -> int -> 'a = "%caml_ba_ref_2"
   external set : ('a, 'b, 'c) t -> int -> int -> 'a -> unit = "%caml_ba_set_2"
-  external unsafe_get : ('a, 'b, 'c) t -> int -> int -> 'a = "%caml_ba_unsafe_ref_2"
+  external unsafe_get : ('a, 'b, 'c) t @ shared -> int -> int -> 'a = "%caml_ba_unsafe_ref_2"
   external unsafe_set : ('a, 'b, 'c) t -> int -> int -> 'a -> unit = "%caml_ba_unsafe_set_2"
 
   let create kind layout rows columns = create kind layout [| rows; columns |]
@@ -113,12 +113,12 @@ end
 module Array3 = struct
   include Any_rank
 
-  external dim1 : ('a, 'b, 'c) t -> int = "%caml_ba_dim_1"
-  external dim2 : ('a, 'b, 'c) t -> int = "%caml_ba_dim_2"
-  external dim3 : ('a, 'b, 'c) t -> int = "%caml_ba_dim_3"
-  external get : ('a, 'b, 'c) t -> int -> int -> int -> 'a = "%caml_ba_ref_3"
+  external dim1 : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_1"
+  external dim2 : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_2"
+  external dim3 : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_3"
+  external get : ('a, 'b, 'c) t @ shared -> int -> int -> int -> 'a = "%caml_ba_ref_3"
   external set : ('a, 'b, 'c) t -> int -> int -> int -> 'a -> unit = "%caml_ba_set_3"
-  external unsafe_get : ('a, 'b, 'c) t -> int -> int -> int -> 'a = "%caml_ba_unsafe_ref_3"
+  external unsafe_get : ('a, 'b, 'c) t @ shared -> int -> int -> int -> 'a = "%caml_ba_unsafe_ref_3"
   external unsafe_set : ('a, 'b, 'c) t -> int -> int -> int -> 'a -> unit = "%caml_ba_unsafe_set_3"
 
   let create kind layout planes rows columns = create kind layout [| planes; rows; columns |]

@@ -5,7 +5,7 @@
 include module type of struct include Internal_bigarray_kinds end
 
 module Genarray : sig
-  type (!'a, !'b, !'c) t
+  type (!'a, !'b, !'c) t : mutable_data
 
   val create : ('a, 'b) kind -> 'c layout -> int array -> ('a, 'b, 'c) t
   val init : ('a, 'b) kind -> 'c layout -> int array -> (int array -> 'a) -> ('a, 'b, 'c) t
@@ -27,7 +27,7 @@ module Genarray : sig
 end
 
 module Array0 : sig
-  type (!'a, !'b, !'c) t
+  type (!'a, !'b, !'c) t : mutable_data
 
   val create : ('a, 'b) kind -> 'c layout -> ('a, 'b, 'c) t
   val init : ('a, 'b) kind -> 'c layout -> 'a -> ('a, 'b, 'c) t
@@ -43,38 +43,38 @@ module Array0 : sig
 end
 
 module Array1 : sig
-  type (!'a, !'b, !'c) t
+  type (!'a, !'b, !'c) t : mutable_data
 
   val create : ('a, 'b) kind -> 'c layout -> int -> ('a, 'b, 'c) t
   val init : ('a, 'b) kind -> 'c layout -> int -> (int -> 'a) -> ('a, 'b, 'c) t
-  external dim : ('a, 'b, 'c) t -> int = "%caml_ba_dim_1"
+  external dim : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_1"
   val kind : ('a, 'b, 'c) t -> ('a, 'b) kind
   val layout : ('a, 'b, 'c) t -> 'c layout
   val change_layout : ('a, 'b, 'c) t -> 'd layout -> ('a, 'b, 'd) t
   val size_in_bytes : ('a, 'b, 'c) t -> int
-  external get : ('a, 'b, 'c) t -> int -> 'a = "%caml_ba_ref_1"
+  external get : ('a, 'b, 'c) t @ shared -> int -> 'a = "%caml_ba_ref_1"
   external set : ('a, 'b, 'c) t -> int -> 'a -> unit = "%caml_ba_set_1"
   val sub : ('a, 'b, 'c) t -> int -> int -> ('a, 'b, 'c) t
   val slice : ('a, 'b, 'c) t -> int -> ('a, 'b, 'c) Array0.t
   val blit : ('a, 'b, 'c) t -> ('a, 'b, 'c) t -> unit
   val fill : ('a, 'b, 'c) t -> 'a -> unit
   val of_array : ('a, 'b) kind -> 'c layout -> 'a array -> ('a, 'b, 'c) t
-  external unsafe_get : ('a, 'b, 'c) t -> int -> 'a = "%caml_ba_unsafe_ref_1"
+  external unsafe_get : ('a, 'b, 'c) t @ shared -> int -> 'a = "%caml_ba_unsafe_ref_1"
   external unsafe_set : ('a, 'b, 'c) t -> int -> 'a -> unit = "%caml_ba_unsafe_set_1"
 end
 
 module Array2 : sig
-  type (!'a, !'b, !'c) t
+  type (!'a, !'b, !'c) t : mutable_data
 
   val create : ('a, 'b) kind -> 'c layout -> int -> int -> ('a, 'b, 'c) t
   val init : ('a, 'b) kind -> 'c layout -> int -> int -> (int -> int -> 'a) -> ('a, 'b, 'c) t
-  external dim1 : ('a, 'b, 'c) t -> int = "%caml_ba_dim_1"
-  external dim2 : ('a, 'b, 'c) t -> int = "%caml_ba_dim_2"
+  external dim1 : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_1"
+  external dim2 : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_2"
   val kind : ('a, 'b, 'c) t -> ('a, 'b) kind
   val layout : ('a, 'b, 'c) t -> 'c layout
   val change_layout : ('a, 'b, 'c) t -> 'd layout -> ('a, 'b, 'd) t
   val size_in_bytes : ('a, 'b, 'c) t -> int
-  external get : ('a, 'b, 'c) t -> int -> int -> 'a = "%caml_ba_ref_2"
+  external get : ('a, 'b, 'c) t @ shared -> int -> int -> 'a = "%caml_ba_ref_2"
   external set : ('a, 'b, 'c) t -> int -> int -> 'a -> unit = "%caml_ba_set_2"
   val sub_left : ('a, 'b, c_layout) t -> int -> int -> ('a, 'b, c_layout) t
   val sub_right : ('a, 'b, fortran_layout) t -> int -> int -> ('a, 'b, fortran_layout) t
@@ -83,24 +83,24 @@ module Array2 : sig
   val blit : ('a, 'b, 'c) t -> ('a, 'b, 'c) t -> unit
   val fill : ('a, 'b, 'c) t -> 'a -> unit
   val of_array : ('a, 'b) kind -> 'c layout -> 'a array array -> ('a, 'b, 'c) t
-  external unsafe_get : ('a, 'b, 'c) t -> int -> int -> 'a = "%caml_ba_unsafe_ref_2"
+  external unsafe_get : ('a, 'b, 'c) t @ shared -> int -> int -> 'a = "%caml_ba_unsafe_ref_2"
   external unsafe_set : ('a, 'b, 'c) t -> int -> int -> 'a -> unit = "%caml_ba_unsafe_set_2"
 end
 
 module Array3 : sig
-  type (!'a, !'b, !'c) t
+  type (!'a, !'b, !'c) t : mutable_data
 
   val create : ('a, 'b) kind -> 'c layout -> int -> int -> int -> ('a, 'b, 'c) t
   val init : ('a, 'b) kind -> 'c layout -> int -> int -> int -> (int -> int -> int -> 'a) ->
     ('a, 'b, 'c) t
-  external dim1 : ('a, 'b, 'c) t -> int = "%caml_ba_dim_1"
-  external dim2 : ('a, 'b, 'c) t -> int = "%caml_ba_dim_2"
-  external dim3 : ('a, 'b, 'c) t -> int = "%caml_ba_dim_3"
+  external dim1 : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_1"
+  external dim2 : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_2"
+  external dim3 : ('a, 'b, 'c) t @ contended -> int = "%caml_ba_dim_3"
   val kind : ('a, 'b, 'c) t -> ('a, 'b) kind
   val layout : ('a, 'b, 'c) t -> 'c layout
   val change_layout : ('a, 'b, 'c) t -> 'd layout -> ('a, 'b, 'd) t
   val size_in_bytes : ('a, 'b, 'c) t -> int
-  external get : ('a, 'b, 'c) t -> int -> int -> int -> 'a = "%caml_ba_ref_3"
+  external get : ('a, 'b, 'c) t @ shared -> int -> int -> int -> 'a = "%caml_ba_ref_3"
   external set : ('a, 'b, 'c) t -> int -> int -> int -> 'a -> unit = "%caml_ba_set_3"
   val sub_left : ('a, 'b, c_layout) t -> int -> int -> ('a, 'b, c_layout) t
   val sub_right : ('a, 'b, fortran_layout) t -> int -> int -> ('a, 'b, fortran_layout) t
@@ -111,7 +111,7 @@ module Array3 : sig
   val blit : ('a, 'b, 'c) t -> ('a, 'b, 'c) t -> unit
   val fill : ('a, 'b, 'c) t -> 'a -> unit
   val of_array : ('a, 'b) kind -> 'c layout -> 'a array array array -> ('a, 'b, 'c) t
-  external unsafe_get : ('a, 'b, 'c) t -> int -> int -> int -> 'a = "%caml_ba_unsafe_ref_3"
+  external unsafe_get : ('a, 'b, 'c) t @ shared -> int -> int -> int -> 'a = "%caml_ba_unsafe_ref_3"
   external unsafe_set : ('a, 'b, 'c) t -> int -> int -> int -> 'a -> unit = "%caml_ba_unsafe_set_3"
 end
 

@@ -2,7 +2,7 @@
 
 @@ portable
 
-type !'a t
+type !'a t : mutable_data with 'a
 
 val create : unit -> 'a t
 val make : int -> 'a -> 'a t

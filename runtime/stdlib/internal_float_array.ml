@@ -5,11 +5,11 @@ type t = floatarray
 external view : (t[@local_opt]) -> (float array[@local_opt]) = "%identity"
 external views : t list -> float array list = "%identity"
 external seal : float array -> t = "%identity"
-external length : t @ local -> int = "%floatarray_length"
-external get : t @ local -> int -> float = "%floatarray_safe_get"
-external set : t @ local -> int -> float -> unit = "%floatarray_safe_set"
-external unsafe_get : t @ local -> int -> float = "%floatarray_unsafe_get"
-external unsafe_set : t @ local -> int -> float -> unit = "%floatarray_unsafe_set"
+external length : t @ local contended -> int = "%floatarray_length"
+external get : t @ local shared -> int -> float = "%floatarray_safe_get"
+external set : t @ local -> int -> float @ local -> unit = "%floatarray_safe_set"
+external unsafe_get : t @ local shared -> int -> float = "%floatarray_unsafe_get"
+external unsafe_set : t @ local -> int -> float @ local -> unit = "%floatarray_unsafe_set"
 external create : int -> t = "caml_floatarray_create"
 
 let[@inline] check caller array start count = Internal.check_range caller start count (length array)

@@ -4,9 +4,9 @@
 
 type t = floatarray
 
-val length : t @ local -> int
-val get : t @ local -> int -> float
-val set : t @ local -> int -> float -> unit
+val length : t @ local contended -> int
+val get : t @ local shared -> int -> float
+val set : t @ local -> int -> float @ local -> unit
 val make : int -> float -> t
 val create : int -> t
 val init : int -> (int -> float) @ local -> t
@@ -47,5 +47,5 @@ val to_seqi : t -> (int * float) Seq.t
 val of_seq : float Seq.t -> t
 val map_to_array : (float -> 'a) @ local -> t -> 'a array
 val map_from_array : ('a -> float) @ local -> 'a array @ local -> t
-external unsafe_get : t @ local -> int -> float = "%floatarray_unsafe_get"
-external unsafe_set : t @ local -> int -> float -> unit = "%floatarray_unsafe_set"
+external unsafe_get : t @ local shared -> int -> float = "%floatarray_unsafe_get"
+external unsafe_set : t @ local -> int -> float @ local -> unit = "%floatarray_unsafe_set"
