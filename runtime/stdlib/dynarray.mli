@@ -2,7 +2,7 @@
 
 @@ portable
 
-type !'a t : mutable_data with 'a
+type !'a t
 
 val create : unit -> 'a t
 val make : int -> 'a -> 'a t
