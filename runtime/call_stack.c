@@ -4,7 +4,7 @@
 #include "entry.h"
 #include "sched/thread.h"
 
-#include <backtrace.h>
+#include OXRT_BACKTRACE_HEADER
 #include <ctype.h>
 #include <execinfo.h>
 #include <pthread.h>

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-value caml_output_value_to_string(value root, value flags);
-
 typedef struct {
     char *bytes;
     size_t length;
