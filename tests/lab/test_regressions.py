@@ -128,8 +128,8 @@ class Revisions(LabCase):
         name = "x'); DROP TABLE points; -- `é` \"%_\" <b>"
         self.write("workload.yaml", json.dumps({"name": name, "run": ["true"]}))
         self.commit_all([""])
-        for arguments in [[], ["--", "2"]]:
-            self.oxlab("sweep", ".", "--history=h.db", *HASTY, *arguments)
+        for arguments in ["", "-- 2"]:
+            self.oxlab("sweep", ".", "--history=h.db", *HASTY, *arguments.split())
         history = self.oxlab("history", "--history=h.db", "--metric=wall_seconds", "--out=plots")
         for title in [f"{name}, custom build", f"{name} (-- 2), custom build"]:
             self.assertIn(title, history)
