@@ -26,10 +26,9 @@ static bool check_tools(Arena *arena, const Options *options) {
                        : arena_printf(arena, "%s does not run", oxopt->command.items[0]));
     bool can_measure = oxopt->version;
     for (Tool tool = 0; tool < (Tool)TOOL_COUNT; tool++) can_measure &= check_tool(arena, tool);
-    const char *library = PROCESS_ASK(arena, "cc", "-print-file-name=libbenchmark.so");
-    bool has_library = library && path_is_file(library);
+    bool has_library = path_is_file(BENCHMARK_LIBRARY);
     say(has_library, "Google Benchmark",
-        has_library ? path_absolute(arena, library)
+        has_library ? path_absolute(arena, BENCHMARK_LIBRARY)
                     : "needed for kernel times: install the package libbenchmark-dev");
     return can_measure;
 }

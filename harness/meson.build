@@ -18,8 +18,11 @@ lab_sources = files(
 lab_includes = include_directories('.', '..', '../compiler')
 lab_libraries = [math, dependency('jansson'), dependency('yaml-0.1'), dependency('sqlite3'),
   cc.find_library('pfm')]
+benchmark = dependency('benchmark')
+benchmark_library = benchmark.get_variable(pkgconfig: 'libdir') / 'libbenchmark.so'
 lab_dependency = declare_dependency(
   link_with: static_library('lab', lab_support, lab_common, lab_sources, report_sources,
+    c_args: '-DBENCHMARK_LIBRARY="@0@"'.format(benchmark_library),
     include_directories: lab_includes, dependencies: lab_libraries),
   include_directories: lab_includes, dependencies: lab_libraries)
 
@@ -32,7 +35,7 @@ custom_target(output: 'oxlab.1', capture: true,
 
 # Kernel programs are linked by other compilers, so this takes none of the build's instrumentation.
 static_library('oxlab_shim', 'shim/c_kernel.c', 'shim/ocaml_kernel.c', 'shim/shim.cpp',
-  dependencies: dependency('benchmark'), pic: true, install: true, install_dir: lab_data,
+  dependencies: benchmark, pic: true, install: true, install_dir: lab_data,
   override_options: ['b_sanitize=none', 'b_lto=false', 'b_coverage=false'])
 
 install_subdir('ocaml', install_dir: lab_data / 'harness')

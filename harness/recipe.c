@@ -36,9 +36,10 @@ static const char *copy_here(const Recipe *recipe, const char *path) {
     return copy;
 }
 
+// A compiler with a system root of its own, as conda's has, would not find the library by its name.
 static void link_shim(const Recipe *recipe) {
     ADD(recipe, "-cclib", copy_here(recipe, recipe->lab->installation.shim), "-cclib",
-        "-lbenchmark", "-cclib", "-lstdc++");
+        BENCHMARK_LIBRARY, "-cclib", "-Wl,--allow-shlib-undefined", "-cclib", "-lstdc++");
 }
 
 // A name that starts with a dash would be taken for an option.
@@ -119,7 +120,8 @@ static void prepare_c(const Recipe *recipe) {
         "-ffp-contract=off", "-fno-math-errno", "-pthread", "-g1", "-save-temps=obj",
         as_operand(recipe->arena, recipe->subject->main));
     if (recipe->product == PRODUCT_KERNEL)
-        ADD(recipe, "-Wl,--wrap=main", recipe->lab->installation.shim, "-lbenchmark", "-lstdc++");
+        ADD(recipe, "-Wl,--wrap=main", recipe->lab->installation.shim, BENCHMARK_LIBRARY,
+            "-Wl,--allow-shlib-undefined", "-lstdc++");
     ADD(recipe, "-lm", "-o", recipe->output);
 }
 

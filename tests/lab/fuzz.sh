@@ -13,7 +13,8 @@ cd "$root"
 if [ -n "$(find harness reports tests/lab -name '*.[ch]' -newer "$work/fuzzer" 2>&1)" ]; then
     find harness reports -name '*.c' ! -name main.c ! -path '*/shim/*' -print0 |
         xargs -0 clang-19 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-            -D_GNU_SOURCE -DOXLAB_VERSION='""' -I. -Iharness -Icompiler -o "$work/fuzzer" \
+            -D_GNU_SOURCE -DOXLAB_VERSION='""' -DBENCHMARK_LIBRARY='""' \
+            -I. -Iharness -Icompiler -o "$work/fuzzer" \
             tests/lab/fuzz_readers.c compiler/support/arena.c compiler/support/map.c \
             compiler/support/text.c -ljansson -lyaml -lsqlite3 -lpfm -lm \
             -Wl,--wrap=fail,--wrap=yaml_parser_initialize,--wrap=yaml_parser_delete
