@@ -111,8 +111,9 @@ static LLVMValueRef access_element(Emitter *e, const IrInstr *instr, LLVMValueRe
 
 static LLVMValueRef access_bytes(Emitter *e, const IrInstr *instr, LLVMValueRef base) {
     LLVMTypeRef type = LLVMIntTypeInContext(e->context, 8 * instr->index);
-    LLVMValueRef address =
-        byte_address(e, base, emit_untag(e, emit_value(e, instr->args.items[1])));
+    LLVMValueRef offset = emit_value(e, instr->args.items[1]);
+    if (instr->args.items[1]->type.layout == IR_VALUE) offset = emit_untag(e, offset);
+    LLVMValueRef address = byte_address(e, base, offset);
     if (instr->result)
         return LLVMBuildZExt(e->builder, emit_load(e, type, address, MEMORY_BYTES), e->i64, "");
     LLVMValueRef bits = LLVMBuildTrunc(e->builder, emit_value(e, instr->args.items[2]), type, "");

@@ -9,7 +9,8 @@ typedef enum {
 
 // Arithmetic and comparisons work in the layout of their first operand: tagged integers, raw
 // 64-bit integers or floats. Conditions, shift counts and indices are tagged integers. Nothing
-// here raises or checks: the builder makes each check an explicit branch.
+// here raises or checks: the builder makes each check an explicit branch. Late passes may give
+// LOAD and STORE a raw offset.
 //  X(name, text, effect)
 #define IR_OPS(X)                                                                                  \
     X(ADD, "add", IR_PURE)                                                                         \

@@ -44,8 +44,11 @@ Expander expand_arithmetic, expand_negate, expand_with_constant, expand_shift, e
 // builtin_memory.c
 Expander expand_make_block, expand_field, expand_set_field, expand_step_field, expand_array_length,
     expand_array_get, expand_array_set, expand_obj_field, expand_obj_set_field, expand_array_make,
-    expand_array_create, expand_array_blit, expand_bytes_to_string, expand_bytes_access,
-    expand_bigstring_access, expand_bigarray_dimension, expand_bigarray_access;
+    expand_array_create, expand_array_blit;
+
+// builtin_bytes.c
+Expander expand_bytes_to_string, expand_bytes_access, expand_bigstring_access,
+    expand_bigarray_dimension, expand_bigarray_access;
 
 // builtin_control.c
 Expander expand_identity, expand_opaque, expand_constant, expand_inspect, expand_raise,

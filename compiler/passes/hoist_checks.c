@@ -218,6 +218,63 @@ static void count_turns(Loop *loop) {
              ir_binary(b, OP_SUB, remaining, ir_bits(b->program, IR_I64, 1)));
 }
 
+// By how much the value moves when the counter goes up by one, or 0 if that is not a constant.
+static int64_t stride_of(const Loop *loop, const IrValue *value) {
+    enum { LARGEST_FACTOR = 64 };
+    const IrInstr *product = is_inside(loop, value) ? ir_defined_by(value, OP_MUL) : NULL;
+    const IrValue *factor = product ? product->args.items[1] : NULL;
+    bool is_scaled =
+        factor && factor->kind == IR_BITS && (uint64_t)factor->bits >> 1 <= LARGEST_FACTOR;
+    int64_t stride = is_scaled ? factor->bits >> 1 : 1;
+    if (is_scaled) value = product->args.items[0];
+    if (!follows_counter(loop, value, true)) return 0;
+    while (value != loop->counter) {
+        const IrInstr *sum = value->var.definition;
+        uint32_t moving = is_invariant(loop, sum->args.items[0], true);
+        if (moving && sum->op == OP_SUB) stride = -stride;
+        value = sum->args.items[moving];
+    }
+    return stride;
+}
+
+// The value as it would be now if the counter were still at its start.
+static IrValue *without_progress(Loop *loop, IrValue *value) {
+    if (value == loop->counter) return first_count(loop);
+    if (!stride_of(loop, value)) return value;
+    IrInstr *instr = value->var.definition;
+    IrValue *left = without_progress(loop, instr->args.items[0]);
+    return ir_binary(&loop->b, instr->op, left, without_progress(loop, instr->args.items[1]));
+}
+
+// LLVM cannot see that half of a tagged offset moves steadily, so it would not vectorise a loop
+// over bytes or a bigarray. Such an offset becomes raw: its start, plus a multiple of the turn.
+static void untag_offsets(Loop *loop) {
+    IrBuilder *b = &loop->b;
+    IrValue *turn = NULL;
+    FOR_EACH (block, loop->blocks) {
+        IrInstrs instrs = block->instrs;
+        (b->block = block)->instrs = (IrInstrs){0};
+        FOR_EACH (instr, instrs) {
+            bool is_access = instr->op == OP_LOAD || instr->op == OP_STORE;
+            int64_t stride = is_access ? loop->step * stride_of(loop, instr->args.items[1]) : 0;
+            if (stride) {
+                if (!turn) turn = ir_param_add(b->program, b->func, loop->header, IR_RAW(IR_I64));
+                b->span = instr->span;
+                IrValue *start =
+                    ir_unary(b, OP_UNTAG, without_progress(loop, instr->args.items[1]));
+                IrValue *moved = ir_binary(b, OP_MUL, turn, ir_bits(b->program, IR_I64, stride));
+                instr->args.items[1] = ir_binary(b, OP_ADD, start, moved);
+            }
+            VEC_PUSH(b->program->arena, &block->instrs, instr);
+        }
+    }
+    if (!turn) return;
+    VEC_PUSH(b->program->arena, &loop->entry->exit.args, ir_bits(b->program, IR_I64, 0));
+    b->block = loop->latch;
+    VEC_PUSH(b->program->arena, &loop->latch->exit.args,
+             ir_binary(b, OP_ADD, turn, ir_bits(b->program, IR_I64, 1)));
+}
+
 static uint8_t tree_size(const Loop *loop, const IrInstr *instr) {
     uint32_t size = 1;
     FOR_EACH (arg, instr->args) size += is_inside(loop, arg) ? loop->tree_sizes[arg->id] : 0;
@@ -265,6 +322,7 @@ static void hoist_in(IrProgram *program, IrFunc *func) {
         if (!survey(&loop, func) || !find_counter(&loop)) continue;
         Checks checks = find_checks(&loop);
         count_turns(&loop);
+        untag_offsets(&loop);
         if (checks.count) hoist(&loop, checks);
     }
     arena_free(&scratch);

@@ -25,6 +25,7 @@ compiler_sources += files(
   'keep_alive.c',
   'lanes.c',
   'live.c',
+  'nest.c',
   'pack_arguments.c',
   'pipeline.c',
   'promote_cells.c',

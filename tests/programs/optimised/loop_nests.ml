@@ -15,6 +15,15 @@ let[@inline never] multiply columns a b (c : float array array) =
     done
   done
 
+let[@inline never] add_product columns a b (c : float array array) =
+  for i = 0 to Array.length a - 1 do
+    for j = 0 to columns - 1 do
+      for k = 0 to Array.length b - 1 do
+        c.(i).(j) <- c.(i).(j) +. (a.(i).(k) *. b.(k).(j))
+      done
+    done
+  done
+
 let[@inline never] smooth_backwards source (target : float array) width =
   for j = Array.length source - width downto 0 do
     let sum = ref 0.0 and largest = ref 1.0 in
@@ -34,7 +43,7 @@ let[@inline never] column_sums columns table (sums : int array) =
     sums.(j) <- !sum
   done
 
-let () =
+let try_products multiply =
   List.iter
     (fun size ->
       let c = matrix 2 size in
@@ -54,7 +63,10 @@ let () =
   show c.(0);
   let c = matrix 1 11 in
   attempt (fun () -> multiply 20 (matrix 1 3) (matrix 3 20) c);
-  show c.(0);
+  show c.(0)
+
+let () =
+  List.iter try_products [ multiply; add_product ];
   let source = row 22 3 and target = row 22 0 in
   smooth_backwards source target 3;
   show target;
