@@ -11,7 +11,7 @@
 #include "passes/flow.h"
 #include "passes/passes.h"
 
-enum { HEAD, TAIL, MOST_COPIED = 600, MOST_ARGUMENTS = 8 };
+enum { TAIL = 1, MOST_COPIED = 600, MOST_ARGUMENTS = 8 };
 
 // What is known of one family of lists.
 typedef struct {

@@ -152,7 +152,7 @@ static IrValue *queue_new(Nest *nest) {
 
 static IrValues queue_pop(Nest *nest, IrValue *queue) {
     IrBuilder *b = &nest->lanes.b;
-    IrValues first = {0};
+    IrValues first = ir_values_copy(b->program, nest->results);
     for (uint32_t lane = 0; lane < nest->lanes.count; lane++) {
         FOR_INDEX (i, nest->results) {
             IrValue *held = ir_mutable_field(b, queue, NULL, queue_index(nest, lane, i),
@@ -160,7 +160,7 @@ static IrValues queue_pop(Nest *nest, IrValue *queue) {
             if (lane)
                 ir_set_field(b, queue, NULL, queue_index(nest, lane - 1, i), held);
             else
-                VEC_PUSH(nest->scratch, &first, held);
+                first.items[i] = held;
         }
     }
     IrValue *count = ir_mutable_field(b, queue, NULL, QUEUE_COUNT, IR_INT);
