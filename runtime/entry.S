@@ -383,26 +383,37 @@ END oxrt_fiber_start
 #define UNIT 1
 #define CONTINUATION_HANDLER 8
 
-// Puts in rax the code that applies the closure in r12 to `count` values.
-.macro FIND_CODE count
-    mov (%r12), %rax
-    cmpq $2 * \count + 1, CLOSURE_ARITY(%r12)
-    je 9f
+.irp count, 1, 2, 3
+FUNCTION oxrt_apply_slow_\count
     movq $\count, ABI(ABI_ARGUMENT_COUNT)
     movq $0, ABI(ABI_RAW_ARGUMENTS)
-    lea oxrt_apply_slow(%rip), %rax
-9:
+    jmp oxrt_apply_slow
+END oxrt_apply_slow_\count
+.endr
+
+// Tail-calls the closure in r12. Here and below, the usual path takes no branch.
+.macro APPLY count
+    cmpq $2 * \count + 1, CLOSURE_ARITY(%r12)
+    jne oxrt_apply_slow_\count
+    jmp *(%r12)
 .endm
 
-// Goes to the Destination in rax, whose top frame has `bytes`.
-.macro CHANGE_STACK bytes
+// Goes to the Destination in rax, whose top frame has `bytes`. An ADMIT with the same `label` follows.
+.macro CHANGE_STACK bytes, label=7
     test $1, %al
-    jz 8f
+    jnz \label\()0f
+\label\()1:
+    mov %rax, %rsp
+    .cfi_def_cfa_offset \bytes
+.endm
+
+.macro ADMIT label=7
+\label\()0:
+    .cfi_undefined %rip
     and $-16, %rax
     mov %rax, %rsp
     call oxrt_effect_admit
-8:  mov %rax, %rsp
-    .cfi_def_cfa_offset \bytes
+    jmp \label\()1b
 .endm
 
 .macro AWAIT_CHILD handler, bookkeeper
@@ -415,8 +426,7 @@ END oxrt_fiber_start
 .macro CALL_HANDLER
     GROW_STACK -8
     RESTORE %r12, %rbp
-    FIND_CODE 3
-    jmp *%rax
+    APPLY 3
 .endm
 
 // The effect is in r13, and a Suspension in rax and rdx.
@@ -440,16 +450,15 @@ END oxrt_already_resumed
 // Takes a function, its argument and a handler.
 FUNCTION oxrt_start_code
     AWAIT_CHILD %r15, oxrt_effect_start
-    CHANGE_STACK 0
+    CHANGE_STACK 0, 8
     .cfi_undefined %rip
     xor %ebp, %ebp
     mov %r13, %r12
     mov %r14, %r13
-    FIND_CODE 1
     lea .Lraised(%rip), %r10
     SAVE %r10, %rbp, ABI(ABI_REGION_NEXT), %rbp // As oxrt_try, with one return fewer.
     mov %rsp, ABI(ABI_HANDLER)
-    call *%rax
+    call .Lapply_body
     mov $ENDING_RETURNED, %r13d
     mov %rax, %r14
 .Lended:
@@ -464,6 +473,10 @@ FUNCTION oxrt_start_code
     mov %r12, %r14
     movq $0, ABI(ABI_EXCEPTION)
     jmp .Lended
+.Lapply_body:
+    APPLY 1
+    ADMIT 8
+    ADMIT
 END oxrt_start_code
 
 // Takes an effect, and what to apply to it if there is no handler.
@@ -477,8 +490,8 @@ FUNCTION oxrt_perform_code
 1:  .cfi_def_cfa_offset 16
     RESTORE %rbp
     mov %r14, %r12
-    FIND_CODE 1
-    jmp *%rax
+    APPLY 1
+    ADMIT
 END oxrt_perform_code
 
 // Takes an effect, its continuation, and what to apply to them if there is no handler.
@@ -492,8 +505,8 @@ FUNCTION oxrt_forward_code
     GROW_STACK -16
     RESTORE %rbp
     mov %r15, %r12
-    FIND_CODE 2
-    jmp *%rax
+    APPLY 2
+    ADMIT
 END oxrt_forward_code
 
 // Each takes a continuation, an answer or an exception, and a handler.
@@ -507,6 +520,7 @@ FUNCTION \name
     RESTORE %rbp
     mov %r14, \register
     \leave
+    ADMIT
 END \name
 .endm
 

@@ -28,16 +28,16 @@ CollectorTotals oxrt_collector_totals;
 
 static struct {
     size_t chosen_nursery_bytes;
-    size_t surviving_bytes;         // Promoted at a high rate since the nursery last grew.
-    size_t peak_live_bytes;         // The most that one collection has found alive.
-    size_t root_bytes, fiber_bytes; // What the last minor and major collections had to scan.
-    atomic_size_t outside_bytes;    // Taken since the last major collection.
-    size_t unchecked_bytes;         // Allocated since the verifier last ran.
+    size_t surviving_bytes;          // Promoted at a high rate since the nursery last grew.
+    size_t peak_live_bytes;          // The most that one collection has found alive.
+    size_t root_bytes, traced_bytes; // What the last minor and major collections had to scan.
+    atomic_size_t outside_bytes;     // Taken since the last major collection.
+    size_t unchecked_bytes;          // Allocated since the verifier last ran.
     size_t check_count;
 } policy = {.chosen_nursery_bytes = MIN_NURSERY_BYTES};
 
 size_t oxrt_major_allowance(void) {
-    size_t traced_bytes = oxrt_old_usage().live_bytes + policy.fiber_bytes;
+    size_t traced_bytes = policy.traced_bytes;
     if (oxrt_settings.stress) return STRESS_MAJOR_ALLOWANCE + traced_bytes / 2;
     return larger(MIN_ALLOWANCE, traced_bytes / 100 * oxrt_settings.space_overhead);
 }
@@ -101,7 +101,7 @@ static size_t collect_minor(void) {
         thread_note_running(thread, thread->fiber);
     }
     policy.root_bytes = result.root_bytes;
-    adapt_nursery(allocated_bytes, result.promoted_bytes);
+    adapt_nursery(allocated_bytes, result.reachable_bytes);
     open_nursery(larger(allocating_threads, 1));
     oxrt_collector_totals.minor_collections++;
     oxrt_collector_totals.promoted_bytes += result.promoted_bytes;
@@ -109,9 +109,12 @@ static size_t collect_minor(void) {
 }
 
 static void collect_major(bool shrink) {
-    policy.fiber_bytes = oxrt_major_collect();
+    MajorResult result = oxrt_major_collect();
+    size_t live_bytes = oxrt_old_usage().live_bytes;
+    live_bytes -= smaller(result.revived_bytes, live_bytes);
+    policy.traced_bytes = live_bytes + result.fiber_bytes;
     policy.outside_bytes = 0;
-    policy.peak_live_bytes = larger(policy.peak_live_bytes, oxrt_old_usage().live_bytes);
+    policy.peak_live_bytes = larger(policy.peak_live_bytes, live_bytes);
     oxrt_pages_gather_free(shrink ? 0 : 2 * oxrt_major_allowance() + MAX_NURSERY_BYTES);
     oxrt_collector_totals.major_collections++;
     if (oxrt_finalise_has_due()) {

@@ -76,9 +76,13 @@ static void make_due(bool (*chosen)(const Entry *)) {
     move_entries(&finalisers.due, &finalisers.recent, chosen);
 }
 
-void oxrt_finalise_revive_unreached(void) {
+size_t oxrt_finalise_revive_unreached(void) {
+    size_t first = finalisers.due.count, bytes = 0;
     make_due(needs_reviving);
+    for (size_t i = first; i < finalisers.due.count; i += ENTRY_WORDS)
+        bytes += block_bytes(Hd_val(((Entry *)&finalisers.due.items[i])->block));
     visit_table(&finalisers.due, oxrt_major_mark);
+    return bytes;
 }
 
 static void finalise_custom_blocks(void) {

@@ -16,7 +16,7 @@ void oxrt_finalise_visit_young(SlotVisitor visit);
 
 // For a major collection: at its start, after the first marking, and after the last.
 void oxrt_finalise_mark_roots(void);
-void oxrt_finalise_revive_unreached(void);
+size_t oxrt_finalise_revive_unreached(void); // Returns the size of those blocks.
 void oxrt_finalise_release_unreached(void);
 
 bool oxrt_finalise_has_due(void);

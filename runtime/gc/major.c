@@ -134,15 +134,15 @@ static void mark_roots(void) {
     oxrt_finalise_mark_roots();
 }
 
-size_t oxrt_major_collect(void) {
+MajorResult oxrt_major_collect(void) {
     oxrt_old_settle();
     mark_roots();
     mark_all_reachable();
-    oxrt_finalise_revive_unreached();
+    size_t revived_bytes = oxrt_finalise_revive_unreached();
     mark_all_reachable();
     oxrt_ephemerons_clear_unreached();
     oxrt_finalise_release_unreached();
     oxrt_old_sweep();
     oxrt_remembered_forget_freed(oxrt_minor_retained());
-    return oxrt_fibers_free_unmarked();
+    return (MajorResult){oxrt_fibers_free_unmarked(), revived_bytes};
 }

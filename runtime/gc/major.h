@@ -3,9 +3,13 @@
 
 #include "gc/old_space.h"
 
-// It runs straight after a minor collection, in the same pause. Returns how much memory the
-// surviving fibers use, which is as much work to trace as the heap is.
-size_t oxrt_major_collect(void);
+typedef struct {
+    size_t fiber_bytes;   // What the surviving fibers use, which is as much work to trace.
+    size_t revived_bytes; // Dead blocks that stay for their finalisers.
+} MajorResult;
+
+// It runs straight after a minor collection, in the same pause.
+MajorResult oxrt_major_collect(void);
 
 // Where code made at run time lies. A stack that points into it keeps its owner, a block or 0,
 // alive. Running threads change it.

@@ -216,15 +216,15 @@ static void add_regions(void) {
     minor.fibers.count = kept;
 }
 
-static size_t gather_from_tracers(void) {
+// Returns how much has been promoted since the last call.
+static size_t promote_all(void) {
+    oxrt_team_trace(promote_step);
     size_t promoted_bytes = 0;
     for (Tracer *tracer = minor.leader; tracer; tracer = tracer->next) {
         oxrt_remembered_merge(&minor.retained, &tracer->remembered);
         promoted_bytes += tracer->promoted_bytes;
         tracer->promoted_bytes = 0;
     }
-    FOR_EACH (card, minor.retained.cards)
-        minor.root_bytes += (size_t)__builtin_popcountl(oxrt_heap.remembered[*card]) * WORD_BYTES;
     return promoted_bytes;
 }
 
@@ -241,10 +241,12 @@ MinorResult oxrt_minor_collect(void) {
         add_fields((value)*block);
     }
     oxrt_roots_visit(add_root);
-    oxrt_finalise_visit_young(add_root);
-    oxrt_team_trace(promote_step);
-    size_t promoted_bytes = gather_from_tracers();
-    return (MinorResult){promoted_bytes, minor.root_bytes};
+    size_t reachable_bytes = promote_all();
+    oxrt_finalise_visit_young(add_slot);
+    size_t promoted_bytes = reachable_bytes + promote_all();
+    FOR_EACH (card, minor.retained.cards)
+        minor.root_bytes += (size_t)__builtin_popcountl(oxrt_heap.remembered[*card]) * WORD_BYTES;
+    return (MinorResult){promoted_bytes, reachable_bytes, minor.root_bytes};
 }
 
 const RememberedSet *oxrt_minor_retained(void) {

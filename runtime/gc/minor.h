@@ -5,7 +5,8 @@
 
 typedef struct {
     size_t promoted_bytes;
-    size_t root_bytes; // Roughly the work that the next one will have to do again.
+    size_t reachable_bytes; // Of those, what was not kept just for a finaliser.
+    size_t root_bytes;      // Roughly the work that the next one will have to do again.
 } MinorResult;
 
 // Promotes every reachable young block that is not pinned. The world is stopped, and the threads'

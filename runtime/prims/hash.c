@@ -121,9 +121,28 @@ value caml_hash(value meaningful, value limit, value seed, value root) {
     return finish(walk.hash);
 }
 
+// A short tuple or record of integers and strings needs no queue. Says whether the block is one.
+static inline bool mix_flat_block(uint32_t *hash, value block) {
+    mlsize_t size = Hd_val(block) >> OXRT_HEADER_SIZE_SHIFT; // Huge if it has raw words.
+    if (Tag_val(block) >= Forcing_tag || size > USUAL_MEANINGFUL) return false;
+    *hash = mix(*hash, Make_header(size, Tag_val(block)));
+    for (mlsize_t i = 0; i < size; i++) {
+        value field = Field(block, i);
+        if (is_immediate(field))
+            *hash = caml_hash_mix_intnat(*hash, field);
+        else if (Tag_val(field) == String_tag)
+            *hash = caml_hash_mix_string(*hash, field);
+        else
+            return false;
+    }
+    return true;
+}
+
 value oxrt_hash(value seed, value v) {
     if (is_immediate(v)) return finish(caml_hash_mix_intnat(Long_val(seed), v));
     if (Tag_val(v) == String_tag) return finish(caml_hash_mix_string(Long_val(seed), v));
+    uint32_t hash = Long_val(seed);
+    if (mix_flat_block(&hash, v)) return finish(hash);
     return caml_hash(Val_long(USUAL_MEANINGFUL), Val_long(USUAL_VISITED), seed, v);
 }
 

@@ -23,7 +23,7 @@
 #define SMALL_PAGED_BYTES KILOBYTES(512)
 
 // Records sit at varying places in their pages, so that they do not all fall in one cache set.
-enum { FIRST_RECORD_OFFSET = 2048, RECORD_OFFSET_COUNT = 16 };
+enum { FIRST_RECORD_OFFSET = 1024, RECORD_OFFSET_COUNT = 40, RECORD_OFFSET_STEP = 7 };
 
 typedef struct FiberPool {
     size_t stack_bytes, region_bytes;
@@ -36,7 +36,7 @@ typedef struct FiberPool {
 typedef struct Slab {
     uintptr_t start;
     size_t stack_bytes, fiber_bytes;
-    size_t fiber_count;
+    size_t fiber_count, number;
     struct Slab *next;
 } Slab;
 
@@ -66,12 +66,15 @@ static Slab *add_slab(size_t stack_bytes, size_t region_bytes, size_t length) {
     oxrt_os_forbid_access(start, OS_PAGE_BYTES);
     Slab *slab = oxrt_new_record(sizeof *slab);
     *slab = (Slab){start, stack_bytes, stack_bytes + region_bytes, .next = fibers.slabs};
+    slab->number = fibers.slabs ? fibers.slabs->number + 1 : 0;
     return fibers.slabs = slab;
 }
 
 static Fiber *slab_fiber(const Slab *slab, size_t index) {
     return (Fiber *)(slab->start + index * slab->fiber_bytes + slab->stack_bytes +
-                     FIRST_RECORD_OFFSET + index % RECORD_OFFSET_COUNT * CACHE_LINE_BYTES);
+                     FIRST_RECORD_OFFSET +
+                     (slab->number + index) * RECORD_OFFSET_STEP % RECORD_OFFSET_COUNT *
+                         CACHE_LINE_BYTES);
 }
 
 static Fiber *cut_fiber(Slab *slab) {
