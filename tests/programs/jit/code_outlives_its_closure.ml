@@ -12,23 +12,38 @@ let[@inline never] churn () =
   for i = 1 to 2 do ignore (Sys.opaque_identity (now (fun x -> x * i))) done;
   Gc.full_major ()
 
-let[@inline never] make text (during : unit -> unit) =
-  let k = number text and log = ref [] and during = Sys.opaque_identity (ref during) in
-  now (fun x ->
-      !during ();
-      log := k :: !log;
-      (k * x) + List.length !log)
+(* The code has no constants on the heap, and its caller keeps nothing, so only the return address
+   leads to it. There are several, as a stale word may keep any one alive. *)
+let slots = Array.make 6 Fun.id
+let during = ref ignore
 
-let () = Printf.printf "%d\n" (make "7" churn 6)
+let[@inline never] fill () =
+  Array.iteri (fun k _ -> slots.(k) <- now (fun x -> !during (); (k * x) + 1)) slots
+
+let[@inline never] call_once k x =
+  let f = slots.(k) in
+  slots.(k) <- Fun.id;
+  f x
 
 let () =
-  let suspended : (unit, int) continuation option ref = ref None in
+  fill ();
+  let next = ref 0 in
+  let call_next () = incr next; Printf.printf "%d " (call_once (!next - 1) 10) in
+  during := (fun () -> if !next < Array.length slots then call_next () else churn ());
+  call_next ();
+  print_newline ()
+
+let () =
+  fill ();
+  let suspended : (unit, int) continuation list ref = ref [] in
   let effc (type a) (e : a Effect.t) : ((a, int) continuation -> int) option =
-    match e with Pause -> Some (fun k -> suspended := Some k; 0) | _ -> None
+    match e with Pause -> Some (fun k -> suspended := k :: !suspended; 0) | _ -> None
   in
-  ignore (try_with (fun () -> make "9" (fun () -> Effect.perform Pause) 5) () { effc });
+  during := (fun () -> Effect.perform Pause);
+  Array.iteri (fun k _ -> ignore (try_with (call_once k) 100 { effc })) slots;
   churn ();
-  Printf.printf "%d\n" (continue (Option.get !suspended) ())
+  List.iter (fun k -> Printf.printf "%d " (continue k ())) !suspended;
+  print_newline ()
 
 let[@inline never] results text =
   let k = number text in
