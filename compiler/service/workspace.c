@@ -5,7 +5,7 @@
 
 Workspace *workspace_new(void) {
     Workspace *workspace = calloc(1, sizeof *workspace);
-    if (!workspace) abort();
+    if (!workspace) abort_for_lack_of_memory();
     ModuleState modules = {0};
     Checker ck = {&workspace->comp, &workspace->arena, .modules = &modules};
     predef_create(&ck, NULL);

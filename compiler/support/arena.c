@@ -1,5 +1,6 @@
 #include "support/arena.h"
 #include <sanitizer/asan_interface.h>
+#include <stdio.h>
 #include <sys/mman.h>
 
 // AddressSanitizer sees an overflow only if something lies between two allocations.
@@ -70,7 +71,7 @@ static void add_chunk(Arena *arena, size_t needed) {
     ArenaChunk *chunk = is_pooled(arena, size) ? take_from_pool(arena->pool)
                         : is_huge(arena, size) ? map_huge_pages(size)
                                                : calloc(1, size);
-    if (!chunk) abort();
+    if (!chunk) abort_for_lack_of_memory();
     *chunk = (ArenaChunk){arena->chunk, size};
     *arena = (Arena){chunk, chunk->data, (char *)chunk + size, arena->pool};
 }
@@ -115,4 +116,9 @@ void arena_free(Arena *arena) {
 void arena_pool_free(ArenaPool *pool) {
     arena_free(&pool->pages);
     pool->spare = NULL;
+}
+
+void abort_for_lack_of_memory(void) {
+    (void)fputs("oxopt: out of memory\n", stderr);
+    abort();
 }

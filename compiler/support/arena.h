@@ -29,5 +29,8 @@ size_t arena_size(const Arena *arena); // The bytes that it holds, used or not.
 void arena_free(Arena *arena);
 void arena_pool_free(ArenaPool *pool); // After the arenas that use it.
 
+// Nothing can recover from that, so this is the one message that the library prints itself.
+_Noreturn void abort_for_lack_of_memory(void);
+
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (count)))

@@ -15,11 +15,20 @@ uint32_t workers_available(void) {
     return MIN(CPU_COUNT(&cpus), MOST_WORKERS);
 }
 
-// Where address space is limited, most of it is left for data.
-static size_t stack_bytes(uint32_t thread_count) {
+static size_t address_space(void) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &limit);
-    return MIN((size_t)1 << 30, limit.rlim_cur / 8 / thread_count);
+    return limit.rlim_cur;
+}
+
+// Where address space is limited, most of it is left for data.
+static size_t stack_bytes(uint32_t thread_count) {
+    return MIN((size_t)1 << 30, address_space() / 8 / thread_count);
+}
+
+// malloc reserves 64 MB or more for each thread.
+static uint32_t most_threads(void) {
+    return MIN(MOST_WORKERS, address_space() / (400 << 20));
 }
 
 static void *carry_out(void *argument) {
@@ -52,7 +61,7 @@ void workers_run(uint32_t count, Work *work, void *context) {
     Assignment assignment = {work, context};
     pthread_t helpers[MOST_WORKERS];
     uint32_t started = 0;
-    count = MIN(count, MOST_WORKERS);
+    count = MIN(count, most_threads());
     while (started + 1 < count && start(&helpers[started], count - 1, &assignment) == 0) started++;
     work(context);
     while (started) pthread_join(helpers[--started], NULL);

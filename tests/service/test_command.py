@@ -47,6 +47,10 @@ class Command(ServiceCase):
         self.write("main.ml", 'external f : unit -> unit = "absent" let () = f ()')
         self.assertIn("undefined reference to 'absent'", self.oxopt("main.ml", status=2))
 
+    def test_many_threads_in_little_address_space(self) -> None:
+        self.write("main.ml", 'let () = Scanf.sscanf "1" "%d" (Format.printf "%d")')
+        self.run_command("prlimit", "--as=1000000000", OXOPT, "-O0", "-j64", "main.ml")
+
     def test_colour(self) -> None:
         def on_terminal(**variables: str) -> bytes:
             screen, terminal = pty.openpty()
