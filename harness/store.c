@@ -73,7 +73,7 @@ static const char *column_text(const Store *store, sqlite3_stmt *statement, int 
 // schema.
 static Store store_open(Arena *arena, const char *path, bool is_writing) {
     Store store = {arena, path, NULL};
-    int flags = SQLITE_OPEN_READWRITE | (is_writing ? SQLITE_OPEN_CREATE : 0);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (is_writing ? SQLITE_OPEN_CREATE : 0);
     check(&store, sqlite3_open_v2(path_join(arena, ".", path), &store.database, flags, NULL));
     sqlite3_busy_timeout(store.database, BUSY_TIMEOUT_MILLISECONDS);
     execute(&store, is_writing ? "BEGIN IMMEDIATE" : "BEGIN");

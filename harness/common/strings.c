@@ -59,6 +59,10 @@ static bool is_printable(wchar_t character) {
 }
 
 const char *string_printable(Arena *arena, const char *string) {
+    // Decoding is slow, and most strings have no need of it.
+    size_t plain = 0;
+    while (string[plain] >= ' ' && string[plain] <= '~') plain++;
+    if (!string[plain]) return string_copy(arena, string, plain);
     Text text = {.arena = arena};
     for (const char *end = string + strlen(string); string < end;) {
         wchar_t character = 0;
