@@ -37,20 +37,36 @@ static ArenaChunk *map_huge_pages(size_t size) {
     return (ArenaChunk *)(mapped + before);
 }
 
-static ArenaChunk *take_from_pool(ArenaPool *pool) {
-    pthread_mutex_lock(&pool->lock);
-    ArenaChunk *spare = pool->spare;
-    if (spare) pool->spare = spare->previous;
-    ArenaChunk *chunk = spare ? spare : arena_alloc(&pool->pages, POOLED_CHUNK);
-    pthread_mutex_unlock(&pool->lock);
-    return spare ? memset(chunk, 0, POOLED_CHUNK) : chunk;
-}
-
 static void return_to_pool(ArenaPool *pool, ArenaChunk *chunk) {
     pthread_mutex_lock(&pool->lock);
     chunk->previous = pool->spare;
     pool->spare = chunk;
     pthread_mutex_unlock(&pool->lock);
+}
+
+// The page is first touched outside the lock and before others can use it. So threads that run
+// short together wait for a page each, side by side, rather than all for the same one.
+static void refill_pool(ArenaPool *pool) {
+    ArenaChunk *page = map_huge_pages(HUGE_PAGE);
+    if (!page) abort_for_lack_of_memory();
+    page->size = HUGE_PAGE;
+    pthread_mutex_lock(&pool->lock);
+    page->previous = pool->pages.chunk;
+    pool->pages.chunk = page;
+    pthread_mutex_unlock(&pool->lock);
+    for (size_t offset = HUGE_PAGE - POOLED_CHUNK; offset > 0; offset -= POOLED_CHUNK)
+        return_to_pool(pool, (ArenaChunk *)((char *)page + offset));
+}
+
+// A chunk that has never been used has no size.
+static ArenaChunk *take_from_pool(ArenaPool *pool) {
+    pthread_mutex_lock(&pool->lock);
+    ArenaChunk *chunk = pool->spare;
+    if (chunk) pool->spare = chunk->previous;
+    pthread_mutex_unlock(&pool->lock);
+    if (chunk) return chunk->size ? memset(chunk, 0, POOLED_CHUNK) : chunk;
+    refill_pool(pool);
+    return take_from_pool(pool);
 }
 
 static bool is_pooled(const Arena *arena, size_t size) {
