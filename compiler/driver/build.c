@@ -47,6 +47,7 @@ static IrProgram *optimised_program(Driver *driver, const Project *project) {
                              .traces_raises = options->debug_info};
     IrProgram *program = lower_program(&driver->comp, project, lowering);
     if (phase_failed(driver, "lower")) return NULL;
+    if (!driver->builder->is_reused) workspace_drop_trees(driver->builder->workspace);
 
     AllocSites *sites =
         options->explain_alloc || options->count_alloc ? explain_alloc_start(program) : NULL;
@@ -84,7 +85,7 @@ static void build(Driver *driver, const Project *project) {
         fail(driver, STATUS_ERROR, link_add_specialiser(program->arena, options, &libraries)))
         return;
     Builder *builder = driver->builder;
-    const Code *earlier = builder->keeps_code ? &builder->code : NULL;
+    const Code *earlier = builder->is_reused ? &builder->code : NULL;
     bool failed = fail(driver, STATUS_ERROR, backend_emit(program, &backend, earlier, &code));
     stopwatch_lap(&driver->stopwatch, "llvm");
     arena_free(&builder->code.arena);
@@ -97,7 +98,7 @@ static void build(Driver *driver, const Project *project) {
 }
 
 static Project check(Driver *driver) {
-    Arena *arena = &driver->comp.arena;
+    Arena *arena = driver->log.arena;
     Builder *builder = driver->builder;
     ProjectOptions options = driver->options.project;
     options.load_path.reader = builder->reader;

@@ -7,10 +7,10 @@
 
 enum { STATUS_OK = 0, STATUS_ERROR = 2, STATUS_INTERNAL_ERROR = 3 };
 
-// What lasts from one build to the next. Set `reader` and `keeps_code`, and zero the rest.
+// What lasts from one build to the next. Set `reader` and `is_reused`, and zero the rest.
 typedef struct {
     FileReader reader;
-    bool keeps_code;
+    bool is_reused;
     Workspace *workspace;
     Code code;
 } Builder;

@@ -21,7 +21,7 @@ OxoptService *oxopt_new(OxoptLoadPath *load_path, void *context) {
     OxoptService *service = calloc(1, sizeof *service);
     if (!service) return NULL;
     FileReader reader = load_path ? (FileReader){ask_load_path, service} : file_reader_on_disk();
-    *service = (OxoptService){load_path, context, .builder = {reader, .keeps_code = true}};
+    *service = (OxoptService){load_path, context, .builder = {reader, .is_reused = true}};
     return service;
 }
 

@@ -54,7 +54,7 @@ static void print_summary(OxoptResult result, double milliseconds) {
 static int watch(const Options *options) {
     Watcher watcher;
     watcher_start(&watcher, options);
-    Builder builder = {watcher_reader(&watcher), .keeps_code = true};
+    Builder builder = {watcher_reader(&watcher), .is_reused = true};
     int error;
     do {
         Arena arena = {0};

@@ -1,7 +1,7 @@
 // liboxopt: the oxopt compiler as a library. Build with `pkg-config --cflags --libs oxopt`.
 //
-// It prints nothing. Services share no state, so any number may run side by side, but each serves
-// one call at a time.
+// It prints nothing, unless memory runs out, which aborts the process. Services share no state, so
+// any number may run side by side, but each serves one call at a time.
 #pragma once
 
 #include <stddef.h>

@@ -122,7 +122,7 @@ static Project check_once(Round *round, uint32_t first_round) {
 }
 
 Project project_check(Workspace *workspace, Compilation *comp, const ProjectOptions *options) {
-    comp->parent = &workspace->comp;
+    *comp = (Compilation){.arena.pool = &workspace->pool, .parent = &workspace->comp};
     Round round = {workspace, options, comp, .jobs = options->jobs};
     uint32_t first_round = workspace->round + 1;
     Project project = check_once(&round, first_round);

@@ -13,6 +13,9 @@ typedef struct Workspace Workspace;
 
 Workspace *workspace_new(void);
 void workspace_free(Workspace *workspace);
+// Frees the typed trees, for the compilation's later phases to reuse their memory. The next build
+// has to check those files again.
+void workspace_drop_trees(Workspace *workspace);
 
 typedef struct {
     const Ident *ident; // Holds its name, and is the root of the paths into it.
@@ -40,8 +43,8 @@ typedef struct {
     uint32_t file_count, checked_count; // The other files' earlier results still held.
 } Project;
 
-// `comp` must be unused. It gets the diagnostics, and the workspace's symbols and sources. The
-// result is only meaningful if there are no errors, and lasts until the workspace's next use.
+// `comp` must be unused. It gets the diagnostics, and the workspace's symbols, sources and pool.
+// The result is only meaningful if there are no errors, and lasts until the workspace's next use.
 Project project_check(Workspace *workspace, Compilation *comp, const ProjectOptions *options);
 // Appends the signature of each root, as `-i` shows it.
 void project_print_signatures(const Project *project, Text *out);

@@ -43,6 +43,13 @@ void workspace_sweep(Workspace *workspace) {
     }
 }
 
+// Later phases still read a source's directives and warning scopes.
+void workspace_drop_trees(Workspace *workspace) {
+    FOR_EACH (file, workspace->files)
+        if (!file->source.directives.count && !file->source.warning_scopes.count)
+            result_free_checker(file);
+}
+
 void workspace_free(Workspace *workspace) {
     FOR_EACH (file, workspace->files) {
         result_free(file);
