@@ -24,6 +24,7 @@ typedef struct {
     Families families;
     Flow flow;
     bool *has_effects; // By function.
+    bool *is_shallow;  // By function: nothing that it calls can recur.
     Plan *plans;       // By family.
     IrFunc *func;
 } Fuser;
@@ -46,6 +47,30 @@ static void find_effects(Fuser *f, const IrProgram *program) {
             bool found = func->inlining == INLINE_NEVER;
             FOR_EACH (block, func->blocks) found |= block_has_effects(f, block);
             changed |= f->has_effects[func->id] = found;
+        }
+    }
+}
+
+static bool other_callees_are_shallow(const Fuser *f, const IrFunc *func, bool *calls_itself) {
+    FOR_EACH (block, func->blocks) {
+        if (!ir_calls(block, CALL_DIRECT)) continue;
+        if (block->exit.call.func == func)
+            *calls_itself = true;
+        else if (!f->is_shallow[block->exit.call.func->id])
+            return false;
+    }
+    return true;
+}
+
+static void find_shallow(Fuser *f, const IrProgram *program) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t i = program->funcs.count; i-- > 0;) {
+            const IrFunc *func = program->funcs.items[i];
+            if (f->has_effects[func->id] || f->is_shallow[func->id]) continue;
+            bool calls_itself = false;
+            changed |= f->is_shallow[func->id] =
+                other_callees_are_shallow(f, func, &calls_itself) && !calls_itself;
         }
     }
 }
@@ -92,6 +117,8 @@ static void propose(Fuser *f, IrFunc *func) {
     uint32_t arity = ir_func_params(func)->count;
     if (f->has_effects[func->id] || func->has_closure || func->results.count != 1) return;
     if (!arity || arity > MOST_ARGUMENTS) return;
+    // A step runs under other handlers than its list was made under, so it must not overflow.
+    if (!other_callees_are_shallow(f, func, &(bool){false})) return;
     const Family *family = family_root(f->families.results[func->id][0]);
     if (!family || !is_list(family) || !returns_only_cells(func)) return;
     Plan *plan = &f->plans[family->id];
@@ -141,6 +168,7 @@ static void check_var(Fuser *f, const IrValue *var) {
     if (source && (source->op != OP_FIELD || source->index != TAIL ||
                    plan_of(f, source->args.items[0]) != plan))
         refuse(plan);
+    plan->is_refused |= uses->first_look && f->func == plan->producer; // Its step would recur.
     plan->copied += uses->first_look ? plan->size : 0;
     plan->is_refused |= plan->copied > MOST_COPIED || !is_used_once(f, uses);
 }
@@ -282,7 +310,9 @@ static void fuse_in(Fuser *f, IrFunc *func) {
 static bool plan_all(Fuser *f, IrProgram *program) {
     f->has_effects = NEW_ARRAY(&f->families.arena, bool, program->func_count);
     f->plans = NEW_ARRAY(&f->families.arena, Plan, f->families.all.count);
+    f->is_shallow = NEW_ARRAY(&f->families.arena, bool, program->func_count);
     find_effects(f, program);
+    find_shallow(f, program);
     FOR_EACH (func, program->funcs) propose(f, func);
     FOR_EACH (value, program->data) refuse(plan_of(f, value));
     bool any = false;

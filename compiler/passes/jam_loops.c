@@ -31,7 +31,8 @@ static bool is_count(const Nest *nest, const IrValue *value) {
 // Lanes beyond the outer loop's last turn would be wasted.
 static void require_enough_turns(Nest *nest) {
     FOR_EACH (block, nest->body) {
-        if (block->id < nest->after->id || kind_of_choice(nest, block) != LANES_VARIED) continue;
+        if (block->id < nest->after->id || block->loop != nest->outer) continue;
+        if (kind_of_choice(nest, block) != LANES_VARIED) continue;
         const IrInstr *test = block->exit.args.items[0]->var.definition;
         if (!test || test->op < OP_EQUAL || test->op > OP_LESS_EQUAL) continue;
         if (!is_count(nest, test->args.items[0]) || !is_count(nest, test->args.items[1])) continue;
@@ -60,31 +61,29 @@ static void work_out_unless_carried(Nest *nest, IrValues values) {
 static void read_sums(Nest *nest) {
     Lanes *lanes = &nest->lanes;
     IrValues written = lanes->written;
-    lanes_value(lanes, nest->previous->args.items[1], 0);
     lanes->written = (IrValues){0};
     for (uint32_t lane = 0; lane < lanes->count; lane++)
         lanes_value(lanes, nest->previous->result, lane);
     lanes->written = written;
 }
 
-// Does before the jammed loop what all its turns would repeat. Lanes check bounds for themselves,
-// but any other test may be what makes the code after it safe.
+// Does before the jammed loop what all its turns would repeat.
 static void prepare_lanes(Nest *nest) {
     require_enough_turns(nest);
     IrValues written = {0};
     FOR_EACH (array, nest->written)
         VEC_PUSH(nest->scratch, &written, lanes_value(&nest->lanes, array, 0));
     nest->lanes.written = written;
-    if (nest->update) read_sums(nest);
     FOR_INDEX (i, nest->approach) require_step(nest, nest->approach, i);
     FOR_INDEX (i, nest->turn) {
         const IrBlock *block = nest->turn.items[i];
-        FOR_EACH (instr, block->instrs) work_out_unless_carried(nest, instr->args);
-        if (block->exit.kind != EXIT_SWITCH) continue;
-        const IrValue *word = block->exit.args.items[0];
-        if (block == nest->test || (is_carried(nest, word) && !ir_defined_by(word, OP_BELOW)))
-            return;
-        if (!is_carried(nest, word)) require_step(nest, nest->turn, i);
+        FOR_EACH (instr, block->instrs) {
+            work_out_unless_carried(nest, instr->args);
+            if (instr == nest->previous) read_sums(nest);
+        }
+        if (ends_early_work(nest, block)) return;
+        if (block->exit.kind == EXIT_SWITCH && !is_carried(nest, block->exit.args.items[0]))
+            require_step(nest, nest->turn, i);
     }
 }
 

@@ -49,6 +49,15 @@ static void guard_element(Lanes *lanes, const IrInstr *load, uint32_t lane) {
         lanes_require(lanes, ir_binary(b, OP_NOT_EQUAL, array, written));
 }
 
+// A growable array may fill its spare elements with an integer, whatever their type.
+static void guard_block(Lanes *lanes, const IrInstr *instr, uint32_t lane) {
+    IrValue *block = instr->args.items[0];
+    bool looks_inside = instr->op >= OP_TAG_OF && instr->op <= OP_ELEMENT;
+    if (!lane || !looks_inside || lanes_kind(lanes, block) != LANES_VARIED) return;
+    IrValue *is_int = ir_unary(&lanes->b, OP_IS_INT, lanes_value(lanes, block, lane));
+    lanes_require(lanes, ir_binary(&lanes->b, OP_EQUAL, is_int, ir_int(lanes->b.program, false)));
+}
+
 IrValue *lanes_value(Lanes *lanes, IrValue *value, uint32_t lane) {
     LaneKind kind = lanes_kind(lanes, value);
     if (kind == LANES_OUTSIDE) return value;
@@ -61,6 +70,7 @@ IrValue *lanes_value(Lanes *lanes, IrValue *value, uint32_t lane) {
         return *slot = ir_binary(b, OP_ADD, first, ir_int(b->program, lane * lanes->step));
     }
     IrInstr instr = *value->var.definition;
+    guard_block(lanes, &instr, lane);
     if (instr.op == OP_ELEMENT) guard_element(lanes, &instr, lane);
     instr.args = ir_values_copy(b->program, instr.args);
     FOR_INDEX (i, instr.args) instr.args.items[i] = lanes_value(lanes, instr.args.items[i], lane);

@@ -14,17 +14,21 @@ static IrBlocks path_between(const Nest *nest, const IrBlock *first, IrBlock *la
 }
 
 static bool find_body(Nest *nest, const IrFunc *func) {
-    uint32_t size = 0;
-    for (uint32_t i = nest->outer->id; i <= latch_of(nest->outer)->id; i++) {
+    uint32_t size = 0, last = latch_of(nest->outer)->id;
+    for (uint32_t i = nest->outer->id; i <= last; i++) {
         IrBlock *block = func->blocks.items[i];
         if ((size += block->instrs.count + 1) > LARGEST_OUTER) return false;
-        if (!cfg_in_loop(block, nest->outer)) continue;
-        if (block->exit.kind == EXIT_CALL) return false;
-        if (block->loop != nest->outer && block->loop != nest->inner) return false;
-        VEC_PUSH(nest->scratch, &nest->body, block);
+        if (cfg_in_loop(block, nest->outer)) VEC_PUSH(nest->scratch, &nest->body, block);
     }
     nest->approach = path_between(nest, nest->outer, entry_of(nest->inner));
     nest->turn = path_between(nest, nest->inner, latch_of(nest->inner));
+    // What follows the inner loop's test may be numbered after the whole of the outer loop.
+    FOR_EACH (block, nest->turn)
+        if (block->id > last) VEC_PUSH(nest->scratch, &nest->body, block);
+    FOR_EACH (block, nest->body)
+        if (block->exit.kind == EXIT_CALL ||
+            (block->loop != nest->outer && block->loop != nest->inner))
+            return false;
     return nest->approach.count && nest->turn.count;
 }
 
@@ -128,11 +132,21 @@ static bool find_exit(Nest *nest) {
     return nest->test && kind_of_choice(nest, nest->test) == LANES_SAME;
 }
 
+static bool finds_place_early(const Nest *nest) {
+    FOR_EACH (block, nest->turn) {
+        FOR_EACH (instr, block->instrs)
+            if (instr == nest->previous) return true;
+        if (ends_early_work(nest, block)) break;
+    }
+    return false;
+}
+
 // The lanes read their elements first and write them last, so nothing else may store.
 static bool can_delay_update(Nest *nest) {
     if (!nest->update) return true;
     IrValue *index = nest->update->args.items[1], *sum = nest->update->args.items[2];
     VEC_PUSH(nest->scratch, &nest->results, sum);
+    if (!finds_place_early(nest)) return false;
     for (uint32_t i = nest->turn.count - 1; nest->turn.items[i] != nest->test; i--)
         FOR_EACH (instr, nest->turn.items[i]->instrs)
             if (instr == nest->update) return false;

@@ -36,6 +36,14 @@ static inline bool is_carried(const Nest *nest, const IrValue *value) {
     return value->kind == IR_VAR && nest->is_carried[value->id];
 }
 
+// Whether what follows this block of the inner loop cannot be done before the loop. Lanes check
+// bounds for themselves, but any other test may be what makes the code after it safe.
+static inline bool ends_early_work(const Nest *nest, const IrBlock *block) {
+    if (block->exit.kind != EXIT_SWITCH) return false;
+    const IrValue *word = block->exit.args.items[0];
+    return block == nest->test || (is_carried(nest, word) && !ir_defined_by(word, OP_BELOW));
+}
+
 static inline LaneKind kind_of_choice(const Nest *nest, const IrBlock *block) {
     return block->exit.kind == EXIT_SWITCH ? lanes_kind(&nest->lanes, block->exit.args.items[0])
                                            : LANES_OUTSIDE;

@@ -7,6 +7,7 @@ enum {
     // A copy may ask for a copy of itself that knows more, without end: `ints n` captures n + 1.
     MOST_NESTED_COPIES = 4,
     LARGEST_COPIED = 2000,
+    MOST_SEARCHED_CLOSURES = 256, // Closures that share their parts can hold exponentially many.
 };
 
 typedef struct {
@@ -29,11 +30,12 @@ static bool holds_code(const IrValue *value) {
 }
 
 // Such a closure is likely to be one of a series, as in a `Seq`, which should all share one copy.
-static bool holds_state(const IrValue *value) {
+static bool holds_state(const IrValue *value, uint32_t *searched) {
     if (value->kind != IR_STATIC || !is_closure(value)) return false;
+    if (++*searched > MOST_SEARCHED_CLOSURES) return true;
     for (uint32_t i = value->block.form->func->capture_count; i < value->block.fields.count; i++) {
         const IrValue *field = value->block.fields.items[i];
-        if (!holds_code(field) || holds_state(field)) return true;
+        if (!holds_code(field) || holds_state(field, searched)) return true;
     }
     return false;
 }
@@ -42,7 +44,9 @@ static bool holds_state(const IrValue *value) {
 static Fact fact_about(IrValue *arg, const IrValue *param, unsigned wants, bool any_constant) {
     bool gives_code = wants & WANTS_CODE && holds_code(arg);
     bool gives_flag = wants & WANTS_FLAG && arg->kind == IR_BITS && (arg->bits | 2) == 3;
-    if (ir_is_constant(arg) && (any_constant || (gives_code && !holds_state(arg)) || gives_flag))
+    uint32_t searched = 0;
+    if (ir_is_constant(arg) &&
+        (any_constant || (gives_code && !holds_state(arg, &searched)) || gives_flag))
         return (Fact){.constant = arg};
     if (gives_code && !param->var.known_form) return (Fact){.form = ir_known_form(arg)};
     IrShape shape = ir_shape_both(param->type.shape, arg->type.shape);
