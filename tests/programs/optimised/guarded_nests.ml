@@ -27,7 +27,7 @@ let[@inline never] sum_rows table (sums : float array) =
 let[@inline never] sum_while (terms : float array) (sums : float array) =
   let j = ref 0 in
   while
-    let sum = ref sums.(!j) and k = ref 0 in
+    let sum = ref terms.(!j) and k = ref 0 in
     while !k < size do
       sum := !sum +. terms.(!j + !k);
       incr k
