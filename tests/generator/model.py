@@ -53,7 +53,9 @@ class Function:
 
     @property
     def name(self) -> str:
-        return "(" + " -> ".join(part.name for part in (*self.parameters, self.result)) + ")"
+        # Without the inner parentheses, `@ local` would make it another type.
+        arrows = "".join(f"({parameter.name} -> " for parameter in self.parameters)
+        return arrows + self.result.name + ")" * len(self.parameters)
 
 
 Type = Union[Scalar, Data, Array, Function]
