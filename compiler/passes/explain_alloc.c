@@ -1,4 +1,5 @@
 #include "passes/explain_alloc.h"
+#include "oxrt/abi.h"
 #include "passes/escape.h"
 
 // Inlining copies a site, and the copies can fare differently. The costliest is reported.
@@ -19,13 +20,22 @@ struct AllocSites {
     VEC(Site *) all;
 };
 
+static Slice key_of(const AllocSites *sites, Span span, const char *noun) {
+    return slice_of(arena_printf(sites->program->arena, "%u %u %u %s", span.source, span.start,
+                                 span.end, noun));
+}
+
 static Site *site_of(AllocSites *sites, const IrInstr *alloc) {
     Arena *arena = sites->program->arena;
     Span span = alloc->span;
     const char *noun = ir_form_noun(alloc->form);
-    Slice key =
-        slice_of(arena_printf(arena, "%u %u %u %s", span.source, span.start, span.end, noun));
+    Slice key = key_of(sites, span, noun);
     Site *site = map_get_bytes(&sites->by_place, key);
+    // Defunctionalising turns a closure into a plain block.
+    if (!site && alloc->form->kind == FORM_BLOCK && alloc->form->tag < OXRT_TAG_FORCING) {
+        const char *closure = ir_form_noun(&(IrForm){.kind = FORM_CLOSURE});
+        site = map_get_bytes(&sites->by_place, key_of(sites, span, closure));
+    }
     if (site) return site;
     site = NEW(arena, Site);
     *site = (Site){span, noun, ir_form_bytes(alloc->form),

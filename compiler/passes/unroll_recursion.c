@@ -106,7 +106,9 @@ static IrValue *depth_of(const IrFunc *func, int64_t *last) {
 static bool finish_in_line(IrProgram *program, IrFunc *func, uint32_t levels) {
     int64_t last = 0;
     IrValue *depth = levels ? depth_of(func, &last) : NULL;
-    if (!depth) return false;
+    // With no other argument, those levels would be one constant that all results share, and the
+    // lab would report far fewer bytes than the source allocates.
+    if (!depth || ir_func_params(func)->count == 1) return false;
     IrFunc *bottom = nest_in_itself(program, func, levels + 1, NULL);
     IrBuilder b = ir_builder_new(program, func);
     IrBlock entry = *b.block;

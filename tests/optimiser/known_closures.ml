@@ -1,6 +1,7 @@
 (* Closures of a few known functions are matched on, so floats pass through them unboxed. *)
 (* => heap 0, region 0 *)
 (* --skip-pass=defunctionalise => heap 16, region 0 *)
+(* --explain-alloc => says closures.ml:5:\d+: heap: a closure of 16 bytes *)
 let[@inline never] filters gain = [| (fun x -> gain *. x); (fun x -> x +. gain); sqrt |]
 
 let () =
