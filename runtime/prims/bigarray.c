@@ -37,6 +37,8 @@ static uintnat element_size(const Bigarray *array) {
 // The product of the dimensions and `unit`, or UINTPTR_MAX if that overflows.
 static uintnat volume(const intnat *dimensions, intnat rank, uintnat unit) {
     for (intnat i = 0; i < rank; i++)
+        if (!dimensions[i]) return 0;
+    for (intnat i = 0; i < rank; i++)
         if (__builtin_mul_overflow(unit, dimensions[i], &unit)) return UINTPTR_MAX;
     return unit;
 }
