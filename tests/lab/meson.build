@@ -2,7 +2,7 @@ test('statistics', executable('statistics_test', 'statistics_test.c', dependenci
   protocol: 'tap', suite: 'lab')
 
 foreach topic : ['manifests', 'failures', 'reports', 'regressions', 'sweeps', 'reuse',
-                 'allocation', 'browser', 'dune', 'durability', 'shards', 'slurm']
+                 'allocation', 'browser', 'dune', 'durability', 'shards', 'slurm', 'manual']
   test(topic, python, args: files('test_' + topic + '.py'), protocol: 'tap', suite: 'lab',
     env: {'OXLAB_BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'},
     depends: oxlab, timeout: 1800)
