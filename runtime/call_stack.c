@@ -4,7 +4,7 @@
 #include "entry.h"
 #include "sched/thread.h"
 
-#include OXRT_BACKTRACE_HEADER
+#include <backtrace.h>
 #include <ctype.h>
 #include <execinfo.h>
 #include <pthread.h>

@@ -5,10 +5,6 @@ runtime_c_args = ['-fno-pie', '-ftls-model=local-exec', '-ffunction-sections', '
 
 # Merging two neighbouring loads stalls when their words have just been stored one at a time.
 runtime_c_args += '-fno-tree-slp-vectorize'
-
-# libbacktrace comes with GCC, whose own headers clang-tidy would not find.
-runtime_c_args += '-DOXRT_BACKTRACE_HEADER="@0@"'.format(run_command(cc.cmd_array(),
-  '-print-file-name=include/backtrace.h', check: true).stdout().strip())
 runtime_link_args = ['-no-pie', '-Wl,--gc-sections', '-lbacktrace']
 
 # The core is apart from the primitives so that its tests can build it with sanitizers.
