@@ -192,6 +192,8 @@ ALWAYS_INLINE Hole get_block(Reader *reader, header_t header) {
     if (raw > size || size > (uintnat)(reader->end - reader->next) + 1 ||
         Tag_hd(header) >= No_scan_tag || Tag_hd(header) == Cont_tag)
         reject();
+    // The runtime follows the first fields of these, which must be values.
+    if (raw && Tag_hd(header) >= OXRT_TAG_FORCING && Tag_hd(header) != Closure_tag) reject();
     value block =
         allocate(reader, Make_header(size, Tag_hd(header)) | raw << OXRT_HEADER_RAW_SHIFT);
     for (mlsize_t i = 0; i < size - raw; i++) Field(block, i) = Val_unit;

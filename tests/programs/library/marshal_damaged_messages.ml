@@ -14,7 +14,13 @@ let size_64 = 35
 let first_dimension = 51
 let array = Bigarray.(Array1.of_array int8_signed c_layout [| 1; 2; 3 |])
 
+(* The 17 bytes of this string become a forwarding block whose one word is raw. *)
+let forward_to_raw_word message =
+  Bytes.set_uint8 message 20 0x1E;
+  Bytes.set_int64_be message 21 0x0100_0000_0000_04FAL
+
 let () =
+  read "raw forward" (damaged (String.make 16 'x') forward_to_raw_word);
   read "whole" (damaged array ignore);
   read "longer" (damaged array (fun m -> Bytes.set_uint16_be m first_dimension 60_000));
   read "understated" (damaged array (fun m -> Bytes.set_int64_be m size_64 0L));
