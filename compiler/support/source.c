@@ -24,14 +24,6 @@ void source_set_text(Source *source, Arena *arena, Slice text) {
     }
 }
 
-Source *source_add(Compilation *comp, const char *path, Slice text) {
-    Source *source = NEW(&comp->arena, Source);
-    source->path = arena_printf(&comp->arena, "%s", path);
-    source_set_text(source, &comp->arena, text);
-    source_register(comp, source);
-    return source;
-}
-
 const Source *source_get(const Compilation *comp, uint32_t id) {
     if (id <= comp->sources.count) return comp->sources.items[id - 1];
     pthread_mutex_lock(&comp->parent->lock);

@@ -41,8 +41,6 @@ typedef struct {
     Slice line_text; // Without its line end.
 } Position;
 
-// Copies the path and the text.
-Source *source_add(Compilation *comp, const char *path, Slice text);
 // The same in two steps, for a source whose text may be replaced.
 void source_register(Compilation *comp, Source *source);
 void source_set_text(Source *source, Arena *arena, Slice text);

@@ -68,11 +68,6 @@ static TypePair instances_to_compare(Checker *ck, const ValueDecl *general, Type
     return instances;
 }
 
-bool type_more_general(Checker *ck, const Env *env, Type *general, Type *specific, Mismatch *why) {
-    TypePair pair = instances_to_compare(ck, &(ValueDecl){.type = general}, specific);
-    return type_subsumes(ck, env, pair.a, pair.b, why);
-}
-
 // An instance has one layout where its scheme has `any`. A primitive that is exported as one is
 // expanded at each use, so it need not choose yet.
 static void keep_layout_polymorphism(Checker *ck, Type *instance) {

@@ -42,9 +42,6 @@ bool unify_with_equations(Checker *ck, const Env **env, Type *pattern, Type *sub
 // Like `unify`, but a function may accept weaker modes and return stronger ones than `expected`
 // says.
 bool type_subsumes(Checker *ck, const Env *env, Type *actual, Type *expected, Mismatch *why);
-// Whether every instance of the scheme `specific` is one of `general`. It may fix variables of
-// `general` that are not generic. A function may accept weaker modes and return stronger ones.
-bool type_more_general(Checker *ck, const Env *env, Type *general, Type *specific, Mismatch *why);
 // The same for values, with their own modes.
 bool value_more_general(Checker *ck, const Env *env, const ValueDecl *general,
                         const ValueDecl *specific, Mismatch *why);
