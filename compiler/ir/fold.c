@@ -124,7 +124,7 @@ static IrValue *fold_field(const IrInstr *instr, IrType result) {
 }
 
 static IrValue *fold_alloc(IrProgram *program, const IrInstr *instr) {
-    if (instr->form->is_mutable && instr->args.count) return NULL;
+    if (instr->stays_fresh || (instr->form->is_mutable && instr->args.count)) return NULL;
     FOR_EACH (field, instr->args)
         if (!ir_is_constant(field)) return NULL;
     return ir_static(program, instr->form, instr->args);

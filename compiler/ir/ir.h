@@ -113,6 +113,7 @@ struct IrInstr {
     IrPlace place;
     bool through_obj;      // An element access that may be to a block that is not an array.
     bool stores_immediate; // A store that needs no write barrier.
+    bool stays_fresh;      // An allocation that is made even if its fields are constant.
     bool reads_string;     // By its type, a load is from a string, or a field is one: not bytes.
 };
 

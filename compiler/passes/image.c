@@ -278,6 +278,7 @@ static IrInstr *code_instr(Codec *c, IrInstr *instr) {
                    SCALAR(i->place),
                    SCALAR(i->through_obj),
                    SCALAR(i->stores_immediate),
+                   SCALAR(i->stays_fresh),
                    SCALAR(i->reads_string)};
     if (i->op == OP_ALLOC && i->form && i->form->func) code_prototype(c, i->form);
     return i;
