@@ -121,7 +121,36 @@ static LLVMValueRef unary(Emitter *e, IrOp op, LLVMValueRef x, LLVMTypeRef resul
     return LLVMBuildSExt(b, LLVMBuildBitCast(b, half, i32, ""), result, "");
 }
 
+static LLVMValueRef low_half(Emitter *e, const IrValue *word) {
+    return LLVMBuildTrunc(e->builder, emit_value(e, word), LLVMInt32TypeInContext(e->context), "");
+}
+
+// Whether the low half of the result follows from the low halves of the operands.
+static bool works_on_low_halves(const IrInstr *instr) {
+    IrOp op = instr->op;
+    if (op <= OP_MUL || (op >= OP_AND && op <= OP_XOR)) return true;
+    if (op != OP_SHIFT_LEFT && op != OP_SHIFT_RIGHT_LOGICAL) return false;
+    const IrValue *count = instr->args.items[1];
+    if (count->kind != IR_BITS || (uint64_t)count->bits >> 1 >= 32) return false;
+    const IrInstr *mask = ir_defined_by(instr->args.items[0], OP_AND);
+    return op == OP_SHIFT_LEFT || (mask && mask->args.items[1]->kind == IR_BITS &&
+                                   mask->args.items[1]->bits == UINT32_MAX);
+}
+
+// LLVM finds an int32's rotations only if its arithmetic is spelt in 32 bits.
+static LLVMValueRef wrap_in_32_bits(Emitter *e, const IrInstr *instr) {
+    LLVMValueRef x = low_half(e, instr->args.items[0]), y = low_half(e, instr->args.items[1]);
+    if (is_shift(instr->op))
+        y = LLVMConstInt(LLVMTypeOf(x), (uint64_t)instr->args.items[1]->bits >> 1, false);
+    LLVMValueRef half = LLVMBuildBinOp(e->builder, counterparts[instr->op].on_integers, x, y, "");
+    return LLVMBuildSExt(e->builder, half, e->i64, "");
+}
+
 LLVMValueRef emit_arithmetic(Emitter *e, const IrInstr *instr) {
+    const IrValue *first = instr->args.items[0];
+    if (instr->op == OP_WRAP32 && first->kind == IR_VAR && first->var.definition &&
+        works_on_low_halves(first->var.definition))
+        return wrap_in_32_bits(e, first->var.definition);
     LLVMValueRef args[3] = {0};
     FOR_INDEX (i, instr->args) args[i] = emit_value(e, instr->args.items[i]);
     LLVMTypeRef result = emit_type(e, instr->result->type.layout);

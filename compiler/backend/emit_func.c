@@ -114,7 +114,7 @@ static bool prefers_branches(const IrFunc *func) {
     enum { MOST_CASES = 20 };
     bool recurs = false;
     FOR_EACH (block, func->blocks) {
-        recurs |= ir_calls(block, CALL_DIRECT) && block->exit.call.func == func;
+        recurs |= ir_calls_func(block, func);
         if (block->exit.kind == EXIT_SWITCH && block->exit.choice.cases.count > MOST_CASES)
             return false;
     }

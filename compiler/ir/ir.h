@@ -281,6 +281,10 @@ static inline bool ir_calls(const IrBlock *block, IrCallKind kind) {
     return block->exit.kind == EXIT_CALL && block->exit.call.kind == kind;
 }
 
+static inline bool ir_calls_func(const IrBlock *block, const IrFunc *callee) {
+    return ir_calls(block, CALL_DIRECT) && block->exit.call.func == callee;
+}
+
 static inline bool ir_may_raise(const IrCall *call) {
     return call->kind != CALL_EXTERNAL || !call->external->noalloc;
 }

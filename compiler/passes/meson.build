@@ -1,4 +1,5 @@
 compiler_sources += files(
+  'base_cases.c',
   'call_graph.c',
   'carry.c',
   'closure_entries.c',

@@ -320,7 +320,7 @@ Job *simplifier_finish(Simplifier *s, IrFunc *func) {
     summarise_results(func);
     FOR_EACH (block, func->blocks) {
         job->has_loop |= block->loop != NULL;
-        job->calls_itself |= ir_calls(block, CALL_DIRECT) && block->exit.call.func == func;
+        job->calls_itself |= ir_calls_func(block, func);
     }
     job->stage = STAGE_DONE;
     func->is_simplified = true;

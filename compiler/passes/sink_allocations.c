@@ -28,7 +28,7 @@ static bool is_tree_walk(const IrFunc *func) {
         FOR_EACH (instr, block->instrs)
             if (instr->op == OP_REGION_RELEASE) return false;
         if (block->exit.kind != EXIT_CALL || block->is_cold) continue;
-        if (!ir_calls(block, CALL_DIRECT) || block->exit.call.func != func) return false;
+        if (!ir_calls_func(block, func)) return false;
         calls++;
     }
     return calls > 1;

@@ -7,94 +7,23 @@
 
 #include "ir/builder.h"
 #include "ir/clone.h"
+#include "passes/base_cases.h"
 #include "passes/passes.h"
 
 enum {
     DEEPEST = 3,
     LARGEST_BASE_CASES = 16,
     MOST_ADDED_BY_BASE_CASES = 150,
+    LARGEST_LEAF_CASES = 64,
+    MOST_ADDED_BY_LEAF_CASES = 1200,
     MOST_ADDED_BY_BODIES = 120,
     MOST_ADDED_BY_LEVELS = 250,      // If they run inline more than one level deep.
     MOST_ADDED_BY_LAST_LEVELS = 500, // Before their tests fold away.
 };
 
-static bool calls_directly(const IrBlock *block, const IrFunc *callee) {
-    return ir_calls(block, CALL_DIRECT) && block->exit.call.func == callee;
-}
-
 static void redirect_calls(const IrFunc *caller, const IrFunc *from, IrFunc *to) {
     FOR_EACH (block, caller->blocks)
-        if (calls_directly(block, from) && !block->is_cold) block->exit.call.func = to;
-}
-
-// Such a block can run twice with no harm, once in the caller and again in the callee.
-static bool is_harmless(const IrBlock *block) {
-    FOR_EACH (instr, block->instrs)
-        if (ir_op_effect(instr->op) == IR_WRITES) return false;
-    const IrExit *exit = &block->exit;
-    if (exit->kind == EXIT_JUMP) return exit->target->id > block->id;
-    return exit->kind == EXIT_SWITCH || exit->kind == EXIT_RETURN;
-}
-
-// A fold only reads and calls itself, so work that is done twice leaves no trace.
-static bool is_fold(const IrFunc *func) {
-    FOR_EACH (block, func->blocks) {
-        FOR_EACH (instr, block->instrs)
-            if (instr->op == OP_ALLOC || ir_op_effect(instr->op) == IR_WRITES) return false;
-        bool recurs = calls_directly(block, func) && block->exit.call.next;
-        if (!block->is_cold && !is_harmless(block) && (!recurs || block->exit.call.handler))
-            return false;
-    }
-    return true;
-}
-
-typedef struct {
-    IrProgram *program;
-    const IrFunc *func;
-    IrFunc *into;
-    IrBlock *give_up;
-} Attempt;
-
-// Copies the paths that return with no effect, and with calls to itself at most `height` deep.
-// Gives their entry, or NULL if there are none. With `on_return` NULL, they return as they did.
-static IrBlock *attempt(const Attempt *a, uint32_t height, IrBlock *on_return) {
-    IrBlocks blocks = a->func->blocks;
-    Map copies = ir_clone_blocks(a->program, a->into, blocks);
-    bool *returns = NEW_ARRAY(a->program->arena, bool, blocks.count);
-    for (uint32_t i = blocks.count; i-- > 0;) {
-        IrBlock *old = blocks.items[i], *block = map_get(&copies, old), *target = NULL;
-        returns[i] = old->exit.kind == EXIT_RETURN;
-        for (uint32_t next = 0; next < ir_successor_count(&old->exit); next++)
-            returns[i] |= returns[(*ir_successor(&old->exit, next))->id];
-        if (returns[i] && height && calls_directly(old, a->func))
-            target = attempt(a, height - 1, block->exit.call.next);
-        returns[i] &= target || is_harmless(old);
-        if (!returns[i]) {
-            block->instrs.count = block->exit.args.count = 0;
-            target = a->give_up;
-        } else if (old->exit.kind == EXIT_RETURN) {
-            target = on_return;
-        }
-        if (target) block->exit = (IrExit){EXIT_JUMP, old->exit.span, block->exit.args, {target}};
-    }
-    return returns[0] ? map_get(&copies, blocks.items[0]) : NULL;
-}
-
-// A function that returns what it can by such paths, and calls the original otherwise.
-static IrFunc *base_cases_of(IrProgram *program, IrFunc *func, uint32_t height) {
-    IrFunc *copy = ir_func_like(program, func);
-    IrBuilder b = ir_builder_new(program, copy);
-    FOR_EACH (param, *ir_func_params(func)) ir_param_add(program, copy, b.block, param->type);
-    Attempt a = {program, func, copy, ir_block_new(program, copy)};
-    IrBlock *entry = attempt(&a, height, NULL);
-    if (!entry) return NULL;
-    ir_jump(&b, entry, *ir_func_params(copy));
-    b.block = a.give_up;
-    ir_tail_call(&b, func, *ir_func_params(copy));
-    tidy_func(program, copy);
-    copy->is_simplified = func->is_simplified;
-    copy->inlining = INLINE_ALWAYS;
-    return copy;
+        if (ir_calls_func(block, from) && !block->is_cold) block->exit.call.func = to;
 }
 
 // The function inline in itself, `levels` deep, with the deepest calls going to `target`.
@@ -141,7 +70,7 @@ static IrValue *first_tested(const IrFunc *func, int64_t *constant) {
 
 static bool each_call_counts_down(IrProgram *program, const IrFunc *func, const IrValue *depth) {
     FOR_EACH (block, func->blocks) {
-        if (!calls_directly(block, func)) continue;
+        if (!ir_calls_func(block, func)) continue;
         const IrInstr *lower = ir_defined_by(block->exit.args.items[depth->id], OP_SUB);
         if (!lower || lower->args.items[0] != depth || lower->args.items[1] != ir_int(program, 1))
             return false;
@@ -177,11 +106,23 @@ static bool finish_in_line(IrProgram *program, IrFunc *func, uint32_t levels) {
     return true;
 }
 
+static bool fits(const IrFunc *cases, uint32_t calls, uint32_t largest, uint32_t most_added) {
+    return cases && ir_func_size(cases) <= MIN(largest, most_added / calls);
+}
+
+// At each call of its own, a leaf's case is also better predicted than at the function's entry.
+static IrFunc *affordable_cases(IrProgram *program, IrFunc *func, uint32_t calls) {
+    IrFunc *cases = func->in_library ? NULL : leaf_cases_of(program, func);
+    if (fits(cases, calls, LARGEST_LEAF_CASES, MOST_ADDED_BY_LEAF_CASES)) return cases;
+    cases = base_cases_of(program, func, 0);
+    return fits(cases, calls, LARGEST_BASE_CASES, MOST_ADDED_BY_BASE_CASES) ? cases : NULL;
+}
+
 static void unroll(IrProgram *program, IrFunc *func) {
     uint32_t calls = 0;
     bool has_loop = false;
     FOR_EACH (block, func->blocks) {
-        calls += calls_directly(block, func) && !block->is_cold;
+        calls += ir_calls_func(block, func) && !block->is_cold;
         has_loop |= block->loop != NULL;
     }
     if (!calls || func->inlining == INLINE_NEVER || func->zero_alloc >= ZERO_ALLOC_ASSUME) return;
@@ -191,15 +132,13 @@ static void unroll(IrProgram *program, IrFunc *func) {
         return;
 
     // A single call outside any loop makes a chain, which has only one leaf.
-    IrFunc *base_cases = calls > 1 || has_loop ? base_cases_of(program, func, 0) : NULL;
-    uint32_t tests = base_cases ? ir_func_size(base_cases) : 0;
-    if (tests > LARGEST_BASE_CASES || calls * tests > MOST_ADDED_BY_BASE_CASES) base_cases = NULL;
+    IrFunc *base_cases = calls > 1 || has_loop ? affordable_cases(program, func, calls) : NULL;
     uint32_t levels = func->in_library || !levels_within(func, calls, MOST_ADDED_BY_BODIES)
                           ? 0
                           : levels_within(func, calls, MOST_ADDED_BY_LEVELS);
     // However deep the levels go, a tree may end just below them, with a call for each leaf. So a
     // fold first tries each subtree whole, and calls itself only for one that is too high.
-    if (base_cases && levels && calls > 1 && is_fold(func))
+    if (base_cases && levels && calls > 1 && is_pure_fold(func))
         base_cases = base_cases_of(program, func, levels--);
     IrFunc *target = nest_in_itself(program, func, levels, base_cases);
     if (target) redirect_calls(func, func, target);
