@@ -10,7 +10,6 @@
 #include <caml/callback.h>
 #include <caml/memory.h>
 
-#define CHECK_OFFSET(type, field, offset) _Static_assert(offsetof(type, field) == (offset), #field)
 CHECK_OFFSET(OxrtThread, region_next, ABI_REGION_NEXT);
 CHECK_OFFSET(OxrtThread, region_watermark, ABI_REGION_WATERMARK);
 CHECK_OFFSET(OxrtThread, region_released, ABI_REGION_RELEASED);

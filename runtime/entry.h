@@ -3,6 +3,8 @@
 
 #include "base/base.h"
 
+#define CHECK_OFFSET(type, field, offset) _Static_assert(offsetof(type, field) == (offset), #field)
+
 // Code in the OCaml convention. C may only take its address.
 typedef void OcamlCode(void);
 OcamlCode oxrt_try, oxrt_apply_slow, oxrt_partial_code;
@@ -10,10 +12,6 @@ OcamlCode oxrt_partial_code_1, oxrt_partial_code_2, oxrt_partial_code_3;
 
 // Calls oxrt_gc_collect with the dead registers cleared, and the stack that its frames will use.
 OcamlCode oxrt_collector_code;
-
-// The closures of sched/effect.c.
-OcamlCode oxrt_start_code, oxrt_perform_code, oxrt_resume_code, oxrt_resume_raising_code,
-    oxrt_forward_code;
 
 // Calls `code` with the closure, and with the words in `oxrt_thread.arguments`.
 value oxrt_enter_ocaml(value closure, OcamlCode *code);

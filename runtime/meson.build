@@ -14,8 +14,8 @@ runtime_core_sources = files(
   'gc/allocate.c', 'gc/barrier.c', 'gc/collect.c', 'gc/control.c', 'gc/ephemeron.c',
   'gc/finalise.c', 'gc/heap.c', 'gc/major.c', 'gc/minor.c', 'gc/nursery.c', 'gc/old_space.c',
   'gc/pages.c', 'gc/roots.c', 'gc/stats.c', 'gc/team.c', 'gc/verify.c',
-  'sched/domain.c', 'sched/effect.c', 'sched/fiber.c', 'sched/fork_join.c', 'sched/guest.c',
-  'sched/lock.c', 'sched/spawn.c', 'sched/thread.c', 'sched/world.c')
+  'sched/domain.c', 'sched/effect.c', 'sched/effect_code.S', 'sched/fiber.c', 'sched/fork_join.c',
+  'sched/guest.c', 'sched/lock.c', 'sched/spawn.c', 'sched/thread.c', 'sched/world.c')
 
 runtime_sources = runtime_core_sources + files('main.c')
 subdir('prims')

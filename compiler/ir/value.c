@@ -61,11 +61,14 @@ IrValue *ir_undefined(IrProgram *program, IrType type) {
     return intern_word(program, (IrValue){.kind = IR_UNDEFINED, .type = IR_RAW(type.layout)}, 0);
 }
 
-IrValue *ir_predefined_exception(IrProgram *program, const char *name) {
-    Symbol symbol =
-        symbol_of(program->comp, arena_printf(program->arena, "oxrt_exception_%s", name));
+IrValue *ir_runtime_data(IrProgram *program, const char *name) {
+    Symbol symbol = symbol_of(program->comp, name);
     IrValue value = {IR_SYMBOL, {IR_VALUE, SHAPE_OTHER}, .symbol = symbol};
     return intern_word(program, value, (uintptr_t)symbol);
+}
+
+IrValue *ir_predefined_exception(IrProgram *program, const char *name) {
+    return ir_runtime_data(program, arena_printf(program->arena, "oxrt_exception_%s", name));
 }
 
 IrValue *ir_global_new(IrProgram *program, IrType type) {

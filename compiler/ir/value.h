@@ -10,6 +10,7 @@ IrValue *ir_float(IrProgram *program, double number);                // Unboxed.
 IrValue *ir_string(IrProgram *program, Slice bytes);
 IrValue *ir_shared_string(IrProgram *program, const char *text); // One copy for all who ask.
 IrValue *ir_undefined(IrProgram *program, IrType type);
+IrValue *ir_runtime_data(IrProgram *program, const char *name);
 IrValue *ir_predefined_exception(IrProgram *program, const char *name); // Such as "Not_found".
 IrValue *ir_global_new(IrProgram *program, IrType type);
 

@@ -52,7 +52,8 @@ Expander expand_bytes_to_string, expand_bytes_access, expand_bigstring_access,
 
 // builtin_control.c
 Expander expand_identity, expand_opaque, expand_constant, expand_inspect, expand_raise,
-    expand_apply, expand_is_null, expand_force, expand_poll, expand_runtime_call, expand_location;
+    expand_apply, expand_is_null, expand_force, expand_poll, expand_runtime_call,
+    expand_runtime_apply, expand_location;
 
 typedef enum {
     LOCATION_TEXT,

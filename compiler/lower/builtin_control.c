@@ -34,13 +34,16 @@ IrValues expand_raise(PrimitiveCall *call) {
 }
 
 // `number` is the operand that is the function.
-IrValues expand_apply(PrimitiveCall *call) {
+static IrValues give_application(PrimitiveCall *call, IrValue *function, IrValues arguments) {
     IrBuilder *b = &call->frame->b;
-    IrValue *function = operand_value(call, call->builtin->number);
-    IrValues argument = call->operands[1 - call->builtin->number].words;
-    if (!call->is_tail) return ir_apply(b, function, argument, call->result->words);
-    ir_tail_apply(b, function, argument);
+    if (!call->is_tail) return ir_apply(b, function, arguments, call->result->words);
+    ir_tail_apply(b, function, arguments);
     return NO_VALUES;
+}
+
+IrValues expand_apply(PrimitiveCall *call) {
+    return give_application(call, operand_value(call, call->builtin->number),
+                            call->operands[1 - call->builtin->number].words);
 }
 
 IrValues expand_force(PrimitiveCall *call) {
@@ -53,10 +56,20 @@ IrValues expand_poll(PrimitiveCall *call) {
     return give_unit(call);
 }
 
-IrValues expand_runtime_call(PrimitiveCall *call) {
-    IrValues arguments = {0};
+static IrValues operand_values(PrimitiveCall *call) {
+    IrValues values = {0};
     for (uint32_t i = 0; i < call->builtin->arity; i++)
-        VEC_PUSH(call->frame->lowerer->arena, &arguments, operand_value(call, i));
+        VEC_PUSH(call->frame->lowerer->arena, &values, operand_value(call, i));
+    return values;
+}
+
+IrValues expand_runtime_apply(PrimitiveCall *call) {
+    IrValue *closure = ir_runtime_data(call->frame->b.program, call->builtin->function);
+    return give_application(call, closure, operand_values(call));
+}
+
+IrValues expand_runtime_call(PrimitiveCall *call) {
+    IrValues arguments = operand_values(call);
     if (!arguments.count) arguments = give_unit(call);
     IrType type = {IR_VALUE, call->result->shape};
     return give(call, call_runtime(call->frame, call->builtin->function, arguments, type));

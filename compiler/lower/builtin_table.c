@@ -190,6 +190,13 @@ static const Builtin builtins[] = {
     {"%obj_size", 1, expand_inspect, .op = OP_SIZE},
     {"%obj_field", 2, .expand = expand_obj_field},
     {"%obj_set_field", 3, .expand = expand_obj_set_field},
+    {"%effect_start", 3, expand_runtime_apply, .function = "oxrt_start"},
+    {"%effect_perform", 2, expand_runtime_apply, .function = "oxrt_perform"},
+    {"%effect_forward", 3, expand_runtime_apply, .function = "oxrt_forward"},
+    {"%effect_resume", 3, expand_runtime_apply, .function = "oxrt_resume"},
+    {"%effect_resume_with", 4, expand_runtime_apply, .function = "oxrt_resume_with"},
+    {"%effect_interrupt", 3, expand_runtime_apply, .function = "oxrt_interrupt"},
+    {"%effect_interrupt_with", 4, expand_runtime_apply, .function = "oxrt_interrupt_with"},
     {"%obj_dup", 1, expand_runtime_call, .function = "caml_obj_dup"},
 
     {"%makearray_dynamic", 2, .expand = expand_array_make},

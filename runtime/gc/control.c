@@ -50,14 +50,16 @@ value oxrt_gc_figure(value figure) {
     return Val_long(read_figure(Int_val(figure)));
 }
 
-// Threads take up a new stack limit at their next poll.
+// Fibers take up a new stack limit in a major collection, and threads at their next poll.
 value oxrt_gc_set(value setting, value number) {
     size_t amount = Long_val(number) < 0 ? 0 : Long_val(number);
+    size_t stack_bytes = oxrt_settings.stack_bytes;
     switch ((Setting)Int_val(setting)) {
     case SETTING_NURSERY_WORDS: oxrt_settings_set_nursery_words(amount); break;
     case SETTING_SPACE_OVERHEAD: oxrt_settings_set_space_overhead(amount); break;
     case SETTING_STACK_WORDS: oxrt_settings_set_stack_words(amount); break;
     }
+    if (stack_bytes != oxrt_settings.stack_bytes) oxrt_collect(COLLECT_MAJOR);
     thread_request_poll(oxrt_self);
     return Val_unit;
 }

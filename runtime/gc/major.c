@@ -100,6 +100,7 @@ static void mark_fields(value block) {
 
 static void mark_fiber(Fiber *fiber) {
     fiber->is_marked = true;
+    oxrt_major_mark(&fiber->receiver);
     roots_scan_fiber(fiber, oxrt_heap.old, mark_ambiguous);
     if (oxrt_code_space.space.size) roots_scan_fiber(fiber, oxrt_code_space.space, mark_code);
     roots_visit_region(fiber, fiber->region_start, mark_fields);
@@ -107,10 +108,8 @@ static void mark_fiber(Fiber *fiber) {
 
 static void mark_continued_fibers(void) {
     for (Tracer *tracer = oxrt_team_leader(); tracer; tracer = tracer->next) {
-        FOR_EACH (continuation, tracer->continuations) {
-            Fiber *outermost = continuation_fiber(Field(*continuation, 0));
-            if (outermost) fiber_visit_chain(outermost->innermost, outermost, mark_fiber);
-        }
+        FOR_EACH (continuation, tracer->continuations)
+            continuation_visit_fibers((value)*continuation, mark_fiber);
         tracer->continuations.count = 0;
     }
 }

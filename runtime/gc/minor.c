@@ -205,11 +205,19 @@ static void add_cards(Words *cards) {
     cards->count = 0;
 }
 
-static void add_regions(void) {
+static void add_fiber(Fiber *fiber) {
+    if (is_young(fiber->receiver) && Hd_val(fiber->receiver) & HEADER_PINNED)
+        fiber->is_dirty = true;
+    else
+        add_slot(&fiber->receiver);
+    roots_visit_region(fiber, fiber->region_watermark, add_fields);
+}
+
+static void add_fibers(void) {
     size_t kept = 0;
     FOR_EACH (item, minor.fibers) {
         Fiber *fiber = (Fiber *)*item;
-        if (fiber->in_use) roots_visit_region(fiber, fiber->region_watermark, add_fields);
+        if (fiber->in_use) add_fiber(fiber);
         fiber->region_watermark = fiber->region_next;
         if (fiber->is_dirty) minor.fibers.items[kept++] = *item;
     }
@@ -235,7 +243,7 @@ MinorResult oxrt_minor_collect(void) {
     pin_from_stacks();
     add_cards(&minor.pending.cards);
     add_region_slots(&minor.pending.outside_slots);
-    add_regions();
+    add_fibers();
     FOR_EACH (block, *oxrt_nursery_pinned()) {
         minor.root_bytes += block_bytes(Hd_val(*block));
         add_fields((value)*block);

@@ -43,7 +43,11 @@ typedef struct Slab {
 // In order of preference.
 enum { LARGE_POOL, MEDIUM_POOL, GUEST_POOL, SMALL_POOL, POOL_COUNT };
 
-enum { HOST_COUNT = 256, GUEST_BYTES = 256 };
+// Only the first fibers of a pool become a thread's spares, so that one thread cannot hoard them
+// all.
+enum { MOST_SPARES = 256 };
+
+enum { HOST_COUNT = 256 };
 
 static struct {
     pthread_mutex_t lock;
@@ -122,7 +126,9 @@ static Fiber *grow_pool(FiberPool *pool) {
     pool->fiber_count++;
     Fiber *fiber = cut_fiber(pool->newest_slab);
     fiber->pool = pool;
-    fiber->is_large = pool == &fibers.pools[LARGE_POOL];
+    fiber->spare_list = pool->fiber_count <= MOST_SPARES
+                            ? smaller(pool - fibers.pools, SPARE_LIST_COUNT)
+                            : SPARE_LIST_COUNT;
     return fiber;
 }
 
@@ -162,12 +168,16 @@ static Fiber *take_fiber(bool may_grow) {
 
 void oxrt_fiber_free(Fiber *fiber) {
     fiber->in_use = false;
-    if (fiber->aside) free(fiber->aside);
-    fiber->aside = NULL;
+    if (fiber->is_guest) oxrt_guest_end(fiber);
     pthread_mutex_lock(&fibers.lock);
     fiber->next_free = fiber->pool->first_free;
     fiber->pool->first_free = fiber;
     pthread_mutex_unlock(&fibers.lock);
+}
+
+void oxrt_fiber_free_spares(Fiber *lists[SPARE_LIST_COUNT]) {
+    for (size_t i = 0; i < SPARE_LIST_COUNT; i++)
+        for (Fiber *spare; (spare = lists[i]); oxrt_fiber_free(spare)) lists[i] = spare->next_free;
 }
 
 // Continuations that the program has dropped may hold fibers, so growth counts towards a major
@@ -176,10 +186,12 @@ Fiber *oxrt_fiber_new(void) {
     if (oxrt_self->ended_fiber) oxrt_fiber_free(oxrt_self->ended_fiber);
     oxrt_self->ended_fiber = NULL;
     Fiber *fiber = take_fiber(false);
-    if (fiber) return fiber;
-    oxrt_collect_before_taking(0, oxrt_guests()->count ? GUEST_BYTES : OS_PAGE_BYTES);
-    fiber = take_fiber(true);
+    if (!fiber) {
+        oxrt_collect_before_taking(0, oxrt_guests()->count ? GUEST_BYTES : OS_PAGE_BYTES);
+        fiber = take_fiber(true);
+    }
     if (!fiber) caml_raise_out_of_memory();
+    fiber_set_limit(fiber);
     return fiber;
 }
 
@@ -201,15 +213,18 @@ void oxrt_fibers_for_each(void (*visit)(Fiber *fiber)) {
 }
 
 static void free_if_unmarked(Fiber *fiber) {
+    fiber_set_limit(fiber);
     if (fiber->is_marked)
-        fibers.marked_bytes += round_up(fiber_stack_bytes(fiber) + fiber_region_bytes(fiber),
-                                        fiber->host ? GUEST_BYTES : OS_PAGE_BYTES);
+        fibers.marked_bytes += larger(fiber_stack_bytes(fiber) + fiber_region_bytes(fiber),
+                                      fiber->is_guest ? GUEST_BYTES : OS_PAGE_BYTES);
     else
         oxrt_fiber_free(fiber);
     fiber->is_marked = false;
 }
 
 size_t oxrt_fibers_free_unmarked(void) {
+    // A medium spare must not be taken before a large fiber that is freed now.
+    FOR_EACH_THREAD (thread) oxrt_fiber_free_spares(thread->spare_fibers);
     fibers.marked_bytes = 0;
     oxrt_fibers_for_each(free_if_unmarked);
     return fibers.marked_bytes;

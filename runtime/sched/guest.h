@@ -7,10 +7,15 @@
 
 #include "sched/fiber.h"
 
+enum { GUEST_BYTES = 5 * CACHE_LINE_BYTES };
+
 bool oxrt_guests_are_allowed(void);
 
 // A record that will run on the host's stack.
 Fiber *oxrt_guest_new(Fiber *host);
+
+// Frees what a guest holds, before its record is used again.
+void oxrt_guest_end(Fiber *fiber);
 
 // Every record that has been made.
 const Words *oxrt_guests(void);

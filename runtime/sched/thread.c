@@ -3,10 +3,9 @@
 #include "base/os.h"
 #include "entry.h"
 #include "gc/collect.h"
-#include "sched/switch.h"
 #include "sched/world.h"
 
-_Thread_local OxrtThread oxrt_thread;
+_Alignas(CACHE_LINE_BYTES) _Thread_local OxrtThread oxrt_thread;
 _Thread_local Thread *oxrt_self;
 Thread *_Atomic oxrt_threads;
 atomic_bool oxrt_multithreaded;
@@ -45,30 +44,42 @@ static void detach(void) {
     oxrt_nursery_retire(&self->nursery, &oxrt_thread);
     self->ended_region_bytes += oxrt_thread.region_released;
     self->local_state = Val_unit;
-    for (Fiber *spare; (spare = self->spare_fibers); oxrt_fiber_free(spare))
-        self->spare_fibers = spare->next_free;
+    oxrt_fiber_free_spares(self->spare_fibers);
     self->abi = NULL;
     oxrt_world_depart();
     oxrt_self = NULL;
     self->is_taken = false;
 }
 
+// effect_code.S does the same between the other fibers.
 static void switch_to(Fiber *target, const Task *task) {
     Fiber *source = oxrt_self->fiber;
-    switch_state(oxrt_self, source, target);
+    fiber_save(source, &oxrt_thread);
+    oxrt_thread.region_next = target->region_next;
+    oxrt_thread.region_limit = target->region_end;
+    oxrt_thread.region_watermark = target->region_watermark;
+    oxrt_thread.handler = target->handler;
+    if (__atomic_load_n(&oxrt_thread.stack_limit, __ATOMIC_RELAXED) != UINTPTR_MAX)
+        __atomic_store_n(&oxrt_thread.stack_limit, target->stack_limit, __ATOMIC_RELAXED);
+    oxrt_self->fiber = target;
     thread_note_running(oxrt_self, target);
     oxrt_switch_stack(&source->stack_pointer, target->stack_pointer, (uintptr_t)task);
 }
 
 static void enter_home(const Task *task) {
     task->run(task->argument);
-    switch_end_fiber(oxrt_self);
+    oxrt_self->ended_region_bytes += oxrt_thread.region_next - oxrt_self->home->region_start;
+    oxrt_self->home->in_use = false;
     switch_to(&oxrt_self->native, NULL);
 }
 
 void oxrt_thread_run_at_home(void (*run)(void *), void *argument) {
     Fiber *home = oxrt_self->home;
-    fiber_reset(home, NULL);
+    fiber_set_limit(home);
+    home->region_next = home->region_watermark = home->region_start;
+    home->handler = 0;
+    home->barriers = 1;
+    home->in_use = true;
     SwitchFrame *frame = (SwitchFrame *)home->stack_top - 1;
     *frame = (SwitchFrame){.rbx = (uintptr_t)enter_home, .return_address = oxrt_fiber_start};
     home->stack_pointer = (uintptr_t *)frame;

@@ -19,9 +19,10 @@ typedef struct Thread {
 
     Fiber *fiber; // The one that is running.
     Fiber *home;
-    Fiber *spare_fibers; // Large ones that have ended here, linked by `next_free`.
-    Fiber *ended_fiber;  // The last other one, which it may still be standing on.
-    Fiber native;        // The stack that the system gave the thread. Only C runs there.
+    Fiber *spare_fibers[SPARE_LIST_COUNT]; // Large, then medium ones that have ended here.
+    Fiber *ended_fiber;                    // The last other one, which it may still be standing on.
+    uint64_t ended_region_bytes;
+    Fiber native; // The stack that the system gave the thread. Only C runs there.
     Words dirtied_fibers;
 
     // Taken as the thread stops. C may go on to move these words about in a blocking section.
@@ -30,7 +31,7 @@ typedef struct Thread {
     value local_state;           // For Domain.DLS.
     struct Backtrace *backtrace; // NULL until it is first needed.
     bool owes_finalisers, owes_collection, in_finaliser;
-    uint64_t old_bytes, ended_region_bytes;
+    uint64_t old_bytes;
 
     Deque deque;
 

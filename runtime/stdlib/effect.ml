@@ -13,33 +13,27 @@ let () =
 (* Suspended fibers that wait for an ['a]. *)
 type 'a stack
 
-type ending = Returned | Raised | Already_resumed
+type ending = Returned | Raised
 
-(* Is given a fiber's effect and its stack. If unit stands for the stack, the fiber has ended, and
-   this is told how, with the result or the exception. *)
-type 'r receiver = ending -> Obj.t -> Obj.t stack -> 'r
+(* Is given a fiber's effect and its stack, or else its result or exception and its [ending]. The
+   runtime does not check that it takes both at once. *)
+type 'r receiver = Obj.t -> Obj.t -> 'r
 
-(* The runtime's sched/effect.c has these. *)
-type primitives = {
-  start : ('a : value_or_null) 'b 'r. ('a -> 'b) -> 'a -> 'r receiver -> 'r @@ portable;
-  perform_or_else : 'a. 'a t -> ('a t -> 'a) -> 'a @@ portable;
-  resume : 'a 'r. 'a stack -> 'a -> 'r receiver -> 'r @@ portable;
-  resume_raising : 'a 'r. 'a stack -> exn -> 'r receiver -> 'r @@ portable;
-  forward_or_else : 'a 'r. 'a t -> 'a stack -> ('a t -> 'a stack -> 'r) -> 'r @@ portable;
-}
+(* The runtime's sched/effect_code.S has these. The last [exn] is for a stack that has been used. *)
+external start : ('a : value_or_null) 'b 'r. ('a -> 'b) -> 'a -> 'r receiver -> 'r = "%effect_start"
+external perform_or_else : 'a t -> ('a t -> 'a) -> 'a = "%effect_perform"
+external forward_or_else : 'a t -> 'a stack -> ('a t -> 'a stack -> 'r) -> 'r = "%effect_forward"
+external resume : 'a stack -> 'a -> exn -> 'r = "%effect_resume"
+external resume_with : 'a stack -> 'a -> exn -> 'r receiver -> 'r = "%effect_resume_with"
+external interrupt : 'a stack -> exn -> exn -> 'r = "%effect_interrupt"
+external interrupt_with : 'a stack -> exn -> exn -> 'r receiver -> 'r = "%effect_interrupt_with"
 
-external primitives : unit -> primitives = "oxrt_effect_primitives" [@@noalloc]
-
-(* The receiver that was given the stack. *)
-external receiver_of : 'a stack -> 'r receiver = "%field1"
-
-let { start; perform_or_else; resume; resume_raising; forward_or_else } = primitives ()
 let perform operation = perform_or_else operation (fun operation -> raise (Unhandled operation))
 
 (* Leaves the effect to the next handler out. *)
 let decline operation stack =
   forward_or_else operation stack (fun operation stack ->
-      resume_raising stack (Unhandled operation) (receiver_of stack))
+      interrupt stack (Unhandled operation) Continuation_already_resumed)
 
 external restore_backtrace : exn -> Printexc.raw_backtrace -> unit = "oxrt_backtrace_restore"
 [@@noalloc]
@@ -47,13 +41,12 @@ external restore_backtrace : exn -> Printexc.raw_backtrace -> unit = "oxrt_backt
 (* A handler that raises its exception again adds to the backtrace, because that is opaque: see
    [Printexc.raise_with_backtrace]. *)
 let[@inline] receiver on_value on_exception on_effect : _ receiver =
-  let receive ending payload stack =
-    if Obj.is_block (Obj.repr stack) then on_effect (Obj.obj payload : Obj.t t) stack
+  let receive payload stack =
+    if Obj.is_block stack then on_effect (Obj.obj payload : Obj.t t) (Obj.obj stack : Obj.t stack)
     else
-      match ending with
+      match (Obj.obj stack : ending) with
       | Returned -> on_value (Obj.obj payload)
       | Raised -> on_exception (Sys.opaque_identity (Obj.obj payload : exn))
-      | Already_resumed -> raise Continuation_already_resumed
   in
   receive
 
@@ -77,13 +70,10 @@ module Deep = struct
   external seal : 'a stack -> ('a, 'b) continuation = "%identity"
   external unseal : ('a, 'b) continuation -> 'a stack = "%identity"
 
-  let continue continuation answer =
-    let stack = unseal continuation in
-    resume stack answer (receiver_of stack)
+  let continue continuation answer = resume (unseal continuation) answer Continuation_already_resumed
 
   let discontinue continuation failure =
-    let stack = unseal continuation in
-    resume_raising stack failure (receiver_of stack)
+    interrupt (unseal continuation) failure Continuation_already_resumed
 
   let discontinue_with_backtrace continuation failure trace =
     restore_backtrace failure trace;
@@ -130,8 +120,11 @@ module Shallow = struct
     receiver handler.retc handler.exnc (fun operation stack ->
         act_or_decline (handler.effc operation) operation stack stack)
 
-  let continue_with stack answer handler = resume stack answer (receiver_for handler)
-  let discontinue_with stack failure handler = resume_raising stack failure (receiver_for handler)
+  let continue_with stack answer handler =
+    resume_with stack answer Continuation_already_resumed (receiver_for handler)
+
+  let discontinue_with stack failure handler =
+    interrupt_with stack failure Continuation_already_resumed (receiver_for handler)
 
   let discontinue_with_backtrace stack failure trace handler =
     restore_backtrace failure trace;

@@ -19,7 +19,7 @@ type collection = As_needed | Major | Major_and_shrink
 type collector = collection -> unit
 
 external read : figure -> int = "oxrt_gc_figure"
-external change : setting -> int -> unit = "oxrt_gc_set" [@@noalloc]
+external change : setting -> int -> unit = "oxrt_gc_set"
 external collector : unit -> collector = "oxrt_gc_collector" [@@noalloc]
 external register : ('a -> unit) -> 'b -> takes_block:bool -> unit = "oxrt_finalise_register"
 external finalise_release : unit -> unit = "oxrt_finalise_release" [@@noalloc]

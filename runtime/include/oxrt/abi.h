@@ -114,6 +114,9 @@ typedef struct {
 //     oxrt_apply_slow  stands in for a closure's code when `argument_count` is not its arity.
 //                      It makes a partial application, or calls it and tail-calls the result.
 //
+// A closure that the runtime defines, such as `oxrt_perform`, has its code at that name with
+// `_code` added, and is only ever given all its arguments. sched/effect_code.S has them.
+//
 // Externals follow the C convention, and may allocate, call back and raise.
 
 // The compiler defines these in each program.
