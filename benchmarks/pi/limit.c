@@ -2,32 +2,49 @@
 #include "../limit.h"
 #include <math.h>
 
-#ifdef INLINE_STEP
-#define STEP_LINKAGE static inline
-#else
-#define STEP_LINKAGE REAL_CALL
-#endif
+// With AVX, GCC 12 copies a double by a merge, which delays each square root.
+#define PLAIN_SSE __attribute__((target("no-avx")))
 
 enum { STEPS = 25 };
 
-// C returns only two doubles in registers. These two are the ones that the next step waits for.
+typedef struct {
+    double mean, root, area, scale;
+} State;
+
+PLAIN_SSE static inline State advance(State s) {
+    double next_mean = (s.mean + s.root) / 2.0;
+    double gap = s.mean - next_mean;
+    return (State){next_mean, sqrt(s.mean * s.root), s.area - s.scale * gap * gap, 2.0 * s.scale};
+}
+
+#ifdef INLINE_STEP
+#define take_step advance
+#else
 typedef struct {
     double mean, root;
 } Means;
 
-STEP_LINKAGE Means step(double mean, double root, double *area, double *scale) {
-    double next_mean = (mean + root) / 2.0;
-    double gap = mean - next_mean;
-    *area -= *scale * gap * gap;
-    *scale *= 2.0;
-    return (Means){next_mean, sqrt(mean * root)};
+// C returns only two doubles in registers, and memory for the others costs 5%. So those are left
+// in the registers that brought them, where the caller picks them up.
+PLAIN_SSE REAL_CALL Means step(double mean, double root, double area, double scale) {
+    State s = advance((State){mean, root, area, scale});
+    register double xmm2 __asm__("xmm2") = s.area, xmm3 __asm__("xmm3") = s.scale;
+    __asm__ volatile("" : "+x"(s.mean), "+x"(s.root) : "x"(xmm2), "x"(xmm3));
+    return (Means){s.mean, s.root};
 }
 
+static inline State take_step(State s) {
+    Means means = step(s.mean, s.root, s.area, s.scale);
+    register double xmm2 __asm__("xmm2"), xmm3 __asm__("xmm3");
+    __asm__ volatile("" : "=x"(xmm2), "=x"(xmm3));
+    return (State){means.mean, means.root, xmm2, xmm3};
+}
+#endif
+
 REAL_CALL double estimate(double one) {
-    Means means = {one, one / sqrt(2.0)};
-    double area = 0.25, scale = 1.0;
-    for (int i = 0; i < STEPS; i++) means = step(means.mean, means.root, &area, &scale);
-    return (means.mean + means.root) * (means.mean + means.root) / (4.0 * area);
+    State s = {one, one / sqrt(2.0), 0.25, 1.0};
+    for (int i = 0; i < STEPS; i++) s = take_step(s);
+    return (s.mean + s.root) * (s.mean + s.root) / (4.0 * s.area);
 }
 
 static volatile double start = 1.0, answer;
