@@ -28,11 +28,11 @@ static uint32_t run_bytes(const IrBlock *block, uint32_t position) {
     return bytes;
 }
 
-static LLVMValueRef reserve(Emitter *e, bool region, uint32_t bytes) {
+static LLVMValueRef reserve(Emitter *e, bool region, LLVMValueRef size) {
     LLVMBuilderRef b = e->builder;
     size_t next_field = region ? THREAD_FIELD(region_next) : THREAD_FIELD(heap_next);
     size_t limit_field = region ? THREAD_FIELD(region_limit) : THREAD_FIELD(heap_limit);
-    LLVMValueRef size = emit_int(e, bytes), start = emit_thread_load(e, e->i64, next_field);
+    LLVMValueRef start = emit_thread_load(e, e->i64, next_field);
     LLVMValueRef end = LLVMBuildAdd(b, start, size, "");
     LLVMValueRef is_full =
         LLVMBuildICmp(b, LLVMIntUGT, end, emit_thread_load(e, e->i64, limit_field), "");
@@ -45,6 +45,14 @@ static LLVMValueRef reserve(Emitter *e, bool region, uint32_t bytes) {
     LLVMBuildBr(b, rest);
     LLVMPositionBuilderAtEnd(b, slow);
     return emit_rejoin_with(e, rest, fits, start, refilled);
+}
+
+LLVMValueRef sequence_reserve_heap(Emitter *e, const LLVMValueRef *operands) {
+    return reserve(e, false, operands[0]);
+}
+
+LLVMValueRef sequence_reserve_region(Emitter *e, const LLVMValueRef *operands) {
+    return reserve(e, true, operands[0]);
 }
 
 static void fill(Emitter *e, const IrInstr *alloc, LLVMValueRef header) {
@@ -91,7 +99,9 @@ LLVMValueRef emit_alloc(Emitter *e, const IrBlock *block, uint32_t position) {
     if (e->reserved_used == e->reserved_size) {
         e->reserved_used = 0;
         e->reserved_size = run_bytes(block, position);
-        e->reserved = reserve(e, in_region(alloc), e->reserved_size);
+        LLVMValueRef size = emit_int(e, e->reserved_size);
+        e->reserved = emit_sequence(
+            e, in_region(alloc) ? SEQUENCE_RESERVE_REGION : SEQUENCE_RESERVE_HEAP, &size);
     }
     uint32_t offset = e->reserved_used;
     e->reserved_used += bytes;
@@ -105,8 +115,14 @@ LLVMValueRef emit_alloc(Emitter *e, const IrBlock *block, uint32_t position) {
     return value;
 }
 
-void emit_region_release(Emitter *e, LLVMValueRef mark) {
+LLVMValueRef sequence_region_mark(Emitter *e, const LLVMValueRef *operands) {
+    (void)operands;
+    return emit_thread_load(e, e->i64, THREAD_FIELD(region_next));
+}
+
+LLVMValueRef sequence_region_release(Emitter *e, const LLVMValueRef *operands) {
     LLVMBuilderRef b = e->builder;
+    LLVMValueRef mark = operands[0];
     LLVMValueRef freed =
         LLVMBuildSub(b, emit_thread_load(e, e->i64, THREAD_FIELD(region_next)), mark, "");
     LLVMValueRef released = emit_thread_load(e, e->i64, THREAD_FIELD(region_released));
@@ -116,4 +132,5 @@ void emit_region_release(Emitter *e, LLVMValueRef mark) {
     LLVMBasicBlockRef rest = emit_unlikely(e, LLVMBuildICmp(b, LLVMIntULT, mark, watermark, ""));
     emit_thread_store(e, THREAD_FIELD(region_watermark), mark);
     emit_rejoin(e, rest);
+    return NULL;
 }

@@ -138,6 +138,12 @@ static void receive_results(Emitter *e, LLVMValueRef call, IrValues params, bool
     receive(e, passing_results(results, of_closure), params, registers);
 }
 
+LLVMValueRef sequence_note_arguments(Emitter *e, const LLVMValueRef *operands) {
+    emit_thread_store(e, THREAD_FIELD(argument_count), operands[0]);
+    emit_thread_store(e, THREAD_FIELD(raw_arguments), operands[1]);
+    return NULL;
+}
+
 // The closure's own code if it takes exactly these words, and the runtime's adapter if not.
 static LLVMValueRef closure_code(Emitter *e, IrValues args, LLVMTypeRef type) {
     LLVMValueRef closure = emit_value(e, args.items[0]);
@@ -154,8 +160,8 @@ static LLVMValueRef closure_code(Emitter *e, IrValues args, LLVMTypeRef type) {
     LLVMBasicBlockRef from = LLVMGetInsertBlock(e->builder);
     LLVMBasicBlockRef rest = emit_unlikely(
         e, LLVMBuildICmp(e->builder, LLVMIntNE, arity, emit_int(e, 2 * count + 1), ""));
-    emit_thread_store(e, THREAD_FIELD(argument_count), emit_int(e, count));
-    emit_thread_store(e, THREAD_FIELD(raw_arguments), emit_int(e, (int64_t)raw));
+    emit_sequence(e, SEQUENCE_NOTE_ARGUMENTS,
+                  (LLVMValueRef[]){emit_int(e, count), emit_int(e, (int64_t)raw)});
     return emit_rejoin_with(e, rest, from, code,
                             emit_symbol(e, "oxrt_apply_slow", type, CONVENTION_OCAML));
 }

@@ -19,6 +19,18 @@ static void emit_limit_check(Emitter *e, const char *slow_path) {
     emit_rejoin(e, rest);
 }
 
+LLVMValueRef sequence_stack_check(Emitter *e, const LLVMValueRef *operands) {
+    (void)operands;
+    emit_limit_check(e, "oxrt_stack_check");
+    return NULL;
+}
+
+LLVMValueRef sequence_poll(Emitter *e, const LLVMValueRef *operands) {
+    (void)operands;
+    emit_limit_check(e, "oxrt_poll");
+    return NULL;
+}
+
 static LLVMValueRef emit_opaque(Emitter *e, LLVMValueRef value) {
     const char *constraints = LLVMTypeOf(value) == e->f64 ? "=x,0,~{memory}" : "=r,0,~{memory}";
     return emit_assembly(e, "", constraints, LLVMTypeOf(value), value);
@@ -32,13 +44,13 @@ static LLVMValueRef emit_instr(Emitter *e, const IrBlock *block, uint32_t positi
     if (op <= OP_STORE) return emit_memory_access(e, instr);
     LLVMValueRef arg = instr->args.count ? emit_value(e, VEC_LAST(instr->args)) : NULL;
     if (op == OP_OPAQUE) return emit_opaque(e, arg);
-    if (op == OP_REGION_MARK) return emit_thread_load(e, e->i64, THREAD_FIELD(region_next));
-    if (op == OP_REGION_RELEASE) emit_region_release(e, arg);
+    if (op == OP_REGION_MARK) return emit_sequence(e, SEQUENCE_REGION_MARK, NULL);
+    if (op == OP_REGION_RELEASE) emit_sequence(e, SEQUENCE_REGION_RELEASE, &arg);
     if (op == OP_SET_GLOBAL) emit_set_global(e, instr->args.items[0], arg);
     if (op == OP_KEEP_ALIVE)
         emit_hide_effects(e, emit_assembly(e, "", "X", LLVMVoidTypeInContext(e->context), arg));
-    if (op == OP_STACK_CHECK) emit_limit_check(e, "oxrt_stack_check");
-    if (op == OP_POLL) emit_limit_check(e, "oxrt_poll");
+    if (op == OP_STACK_CHECK) emit_sequence(e, SEQUENCE_STACK_CHECK, NULL);
+    if (op == OP_POLL) emit_sequence(e, SEQUENCE_POLL, NULL);
     return arg;
 }
 

@@ -58,18 +58,9 @@ static LLVMValueRef is_young(Emitter *e, LLVMValueRef address) {
                          "");
 }
 
-void emit_barriered_store(Emitter *e, const IrValue *value, LLVMValueRef address,
-                          MemoryClass class) {
+// A block that was just made is young, so the question is whether its new holder is too.
+static void barrier(Emitter *e, LLVMValueRef slot, LLVMValueRef word, bool is_fresh) {
     LLVMBuilderRef b = e->builder;
-    LLVMValueRef word = emit_value(e, value);
-    order(e, emit_store(e, word, address, class), value->type, LLVMAtomicOrderingRelease);
-    if (value->type.layout != IR_VALUE || value->type.shape == SHAPE_IMMEDIATE) return;
-    if (value->kind != IR_VAR && value->kind != IR_GLOBAL) return;
-
-    // A block that was just made is young, so the question is whether its new holder is too.
-    LLVMValueRef slot = LLVMBuildPtrToInt(b, address, e->i64, "");
-    const IrInstr *alloc = ir_defined_by(value, OP_ALLOC);
-    bool is_fresh = alloc && alloc->place == PLACE_HEAP;
     LLVMValueRef slot_is_old = LLVMBuildNot(b, is_young(e, slot), "");
     LLVMValueRef is_even = LLVMBuildIsNull(b, LLVMBuildAnd(b, word, emit_int(e, 1), ""), "");
     LLVMValueRef word_is_young = is_young(e, word);
@@ -82,6 +73,29 @@ void emit_barriered_store(Emitter *e, const IrValue *value, LLVMValueRef address
     emit_hide_effects(e,
                       emit_named_call(e, "oxrt_remember", CONVENTION_SLOW_PATH, nothing, &slot, 1));
     emit_rejoin(e, rest);
+}
+
+LLVMValueRef sequence_barrier(Emitter *e, const LLVMValueRef *operands) {
+    barrier(e, operands[0], operands[1], false);
+    return NULL;
+}
+
+LLVMValueRef sequence_barrier_fresh(Emitter *e, const LLVMValueRef *operands) {
+    barrier(e, operands[0], operands[1], true);
+    return NULL;
+}
+
+void emit_barriered_store(Emitter *e, const IrValue *value, LLVMValueRef address,
+                          MemoryClass class) {
+    LLVMValueRef word = emit_value(e, value);
+    order(e, emit_store(e, word, address, class), value->type, LLVMAtomicOrderingRelease);
+    if (value->type.layout != IR_VALUE || value->type.shape == SHAPE_IMMEDIATE) return;
+    if (value->kind != IR_VAR && value->kind != IR_GLOBAL) return;
+
+    const IrInstr *alloc = ir_defined_by(value, OP_ALLOC);
+    bool is_fresh = alloc && alloc->place == PLACE_HEAP;
+    emit_sequence(e, is_fresh ? SEQUENCE_BARRIER_FRESH : SEQUENCE_BARRIER,
+                  (LLVMValueRef[]){LLVMBuildPtrToInt(e->builder, address, e->i64, ""), word});
 }
 
 static LLVMValueRef access_word(Emitter *e, const IrInstr *instr, LLVMValueRef address,

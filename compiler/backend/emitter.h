@@ -96,6 +96,27 @@ LLVMValueRef emit_assembly(Emitter *e, const char *text, const char *constraints
                            LLVMTypeRef result, LLVMValueRef operand);
 void emit_attribute(Emitter *e, LLVMValueRef function_or_call, const char *name, uint64_t value);
 
+// outline.c
+typedef enum {
+    SEQUENCE_RESERVE_HEAP, // These two take a count of bytes, and give their address.
+    SEQUENCE_RESERVE_REGION,
+    SEQUENCE_REGION_MARK,
+    SEQUENCE_REGION_RELEASE, // Takes a mark.
+    SEQUENCE_BARRIER,        // These two take a slot, and the word that was stored there.
+    SEQUENCE_BARRIER_FRESH,
+    SEQUENCE_STACK_CHECK,
+    SEQUENCE_POLL,
+    SEQUENCE_NOTE_ARGUMENTS, // Takes their count, and a mask of the raw ones.
+} Sequence;
+
+// Operands and results are i64. A sequence without a result gives NULL.
+typedef LLVMValueRef SequenceEmitter(Emitter *e, const LLVMValueRef *operands);
+SequenceEmitter sequence_reserve_heap, sequence_reserve_region, sequence_region_mark,
+    sequence_region_release, sequence_barrier, sequence_barrier_fresh, sequence_stack_check,
+    sequence_poll, sequence_note_arguments;
+LLVMValueRef emit_sequence(Emitter *e, Sequence sequence, LLVMValueRef *operands);
+void emit_shared_sequences(Emitter *e); // Once for the program, before any function's body.
+
 // emit_data.c
 LLVMValueRef emit_value(Emitter *e, const IrValue *value);
 // Word `index` of a block with this form, where that belongs to the runtime and not to a field.
@@ -115,7 +136,6 @@ MemoryClass field_class(uint32_t offset);
 
 // emit_alloc.c
 LLVMValueRef emit_alloc(Emitter *e, const IrBlock *block, uint32_t position);
-void emit_region_release(Emitter *e, LLVMValueRef mark);
 
 // emit_call.c
 LLVMTypeRef emit_function_type(Emitter *e, const IrFunc *func);

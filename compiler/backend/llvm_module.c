@@ -99,7 +99,10 @@ LLVMModuleRef llvm_module_build(const CodePlan *plan, const Partition *partition
     // Code is laid out in the order of declaration.
     FOR_EACH (func, partition->funcs) emit_function(&e, func);
     emit_partition_data(&e);
-    if (partition->has_main) emit_program_data(&e);
+    if (partition->has_main) {
+        emit_program_data(&e);
+        emit_shared_sequences(&e);
+    }
     FOR_EACH (func, partition->funcs) emit_func(&e, func);
     lines_finish(&e);
     LLVMDisposeBuilder(e.builder);

@@ -16,4 +16,4 @@ llvm = declare_dependency(
 compiler_sources += files(
   'backend.c', 'convention.c', 'emit_alloc.c', 'emit_arithmetic.c', 'emit_call.c', 'emit_data.c',
   'emit_func.c', 'emit_memory.c', 'line_tables.c', 'llvm_module.c', 'llvm_util.c',
-  'partition.c')
+  'outline.c', 'partition.c')
