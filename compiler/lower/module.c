@@ -71,8 +71,9 @@ static void lower_include(Frame *frame, const TypedItem *item, const char *path)
     uint32_t position = 0;
     FOR_EACH (entry, signature) {
         if (!sig_item_has_field(&entry)) continue;
-        const Repr *repr = entry.kind == SIG_VALUE ? repr_of(lowerer, env, entry.value->type)
-                                                   : lowerer->value_reprs[SHAPE_ANY];
+        const Repr *repr = entry.kind == SIG_VALUE
+                               ? repr_of(lowerer, env, sig_item_value(&entry)->type)
+                               : lowerer->value_reprs[SHAPE_ANY];
         IrValues words = words_of_field(frame, module_field(frame, module, position), repr);
         bind_module_value(frame, item->include.fields.items[position++], words);
     }

@@ -45,7 +45,7 @@ static bool is_safe(Checker *ck, const Env *env, const ModuleType *type) {
                 return false;
             continue;
         }
-        Type *value = type_expand(ck, env, item.value->type);
+        Type *value = type_expand(ck, env, sig_item_value(&item)->type);
         if (value->kind != TYPE_ARROW && !is_lazy(ck, env, value)) return false;
     }
     return true;
@@ -73,7 +73,7 @@ static IrValue *real_field(Frame *frame, const Member *member, const Route *rout
 static IrValue *forwarding_value(Frame *frame, const Member *member, const Route *route,
                                  const Env *env, const SigItem *item) {
     Lowerer *lowerer = frame->lowerer;
-    Type *type = type_expand(lowerer->ck, env, item->value->type);
+    Type *type = type_expand(lowerer->ck, env, sig_item_value(item)->type);
     Frame *inner = frame_nested(frame, item->ident->name->text, item->span);
     if (type->kind == TYPE_ARROW) {
         IrValues argument =

@@ -45,16 +45,17 @@ static MapEntry *find_entry(const Map *map, Key key) {
     }
 }
 
-static void grow(Arena *arena, Map *map) {
+void map_reserve(Arena *arena, Map *map, uint32_t count) {
+    if (count * 2 <= map->capacity) return;
     Map old = *map;
-    map->capacity = old.capacity ? old.capacity * 2 : 8;
+    for (map->capacity = 8; map->capacity < count * 2;) map->capacity *= 2;
     map->entries = NEW_ARRAY(arena, MapEntry, map->capacity);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.entries[i].key.hash) *find_entry(map, old.entries[i].key) = old.entries[i];
 }
 
 static void put(Arena *arena, Map *map, Key key, void *value) {
-    if (map->count * 2 >= map->capacity) grow(arena, map);
+    map_reserve(arena, map, map->count + 1);
     MapEntry *entry = find_entry(map, key);
     if (!entry->key.hash) map->count++;
     *entry = (MapEntry){key, value};

@@ -11,6 +11,9 @@ typedef struct {
     uint32_t count, capacity;
 } Map;
 
+// Makes room for `count` keys in all, which saves growing in steps.
+void map_reserve(Arena *arena, Map *map, uint32_t count);
+
 // Keys that are compared by identity.
 void *map_get(const Map *map, const void *key);
 void map_put(Arena *arena, Map *map, const void *key, void *value);

@@ -254,6 +254,7 @@ Tokens lex_source(Compilation *comp, Source *source, Arena *scratch) {
     Slice text = source->text;
     Scanner scanner = {
         .comp = comp, .source = source, .at = text.data, .end = text.data + text.length};
+    map_reserve(scratch, &scanner.words, COUNT_OF(words) + COUNT_OF(class_words));
     reserve(&scanner, scratch, words, COUNT_OF(words));
     reserve(&scanner, scratch, class_words, COUNT_OF(class_words));
     skip_preamble(&scanner);

@@ -104,5 +104,5 @@ SigItem declare_value(Checker *ck, const Env *env, const AstValueDecl *written,
     if (written->primitives.count)
         value->primitive = declare_primitive(ck, env, written, value->type);
     return (SigItem){SIG_VALUE, .ident = ident_new(ck, written->name.symbol), .span = written->span,
-                     .value = value};
+                     .stored_value = value};
 }

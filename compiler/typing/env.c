@@ -83,7 +83,8 @@ const Env *env_add_item(Checker *ck, const Env *env, const SigItem *item) {
 }
 
 const Env *env_add_value(Checker *ck, const Env *env, const Ident *ident, const ValueDecl *decl) {
-    return env_add_item(ck, env, &(SigItem){.kind = SIG_VALUE, .ident = ident, .value = decl});
+    return env_add_item(ck, env,
+                        &(SigItem){.kind = SIG_VALUE, .ident = ident, .stored_value = decl});
 }
 
 const Env *env_add_type(Checker *ck, const Env *env, const Ident *ident, const TypeDecl *decl) {
@@ -179,6 +180,7 @@ static const Members *index_members(Checker *ck, const Path *path, Signature sig
     Members *members = NEW(ck->arena, Members);
     *members = (Members){.path = path, .outside = {.ck = ck}};
     Entry *entries = NEW_ARRAY(ck->arena, Entry, signature.count);
+    map_reserve(ck->arena, &members->by_name, signature.count);
     uint32_t position = 0;
     FOR_INDEX (i, signature) {
         const SigItem *item = &signature.items[i];

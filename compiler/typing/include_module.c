@@ -69,9 +69,10 @@ static Inclusion include_item(Comparison comparison, const SigItem *actual, SigI
     Mismatch mismatch = {0};
     switch (wanted.kind) {
     case SIG_VALUE:
-        why = value_mismatch(ck, env, actual->value, wanted.value, &mismatch);
-        if (actual->value->primitive)
-            *field = (FieldCoercion){.primitive = actual->value, wanted.value->type, env};
+        why = value_mismatch(ck, env, sig_item_value(actual), sig_item_value(&wanted), &mismatch);
+        if (sig_item_value(actual)->primitive)
+            *field = (FieldCoercion){
+                .primitive = sig_item_value(actual), sig_item_value(&wanted)->type, env};
         break;
     case SIG_TYPE:
         why = type_decl_mismatch(ck, env, path_ident(ck, actual->ident), actual->type, wanted.type);

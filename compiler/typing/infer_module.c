@@ -209,11 +209,11 @@ static void require_generalized(Checker *ck, const ModuleType *type) {
     if (type->kind != MODULE_TYPE_SIGNATURE) return;
     FOR_EACH (item, type->signature) {
         if (item.kind == SIG_MODULE) require_generalized(ck, item.module);
-        if (item.kind != SIG_VALUE || !type_find_weak(ck, item.value->type)) continue;
+        if (item.kind != SIG_VALUE || !type_find_weak(ck, sig_item_value(&item)->type)) continue;
         TypePrinter printer = {.ck = ck, .marks_weak = true};
         diag_error(ck->comp, item.span,
                    "The type of %s, %s, contains type variables that cannot be generalized",
-                   item.ident->name->text, print_type(&printer, item.value->type));
+                   item.ident->name->text, print_type(&printer, sig_item_value(&item)->type));
     }
 }
 

@@ -19,7 +19,7 @@ static TypedItem *infer_let(SignatureBuilder *builder, const AstItem *item) {
     FOR_EACH (binding, bindings->bindings) zero_alloc_claim_default(builder->ck, &binding);
     FOR_EACH (variable, bindings->variables) {
         SigItem value = {SIG_VALUE, .ident = variable.ident, .span = variable.decl->span,
-                         .value = variable.decl};
+                         .stored_value = variable.decl};
         builder_record(builder, value, ORIGIN_DEFINED, value.span);
     }
     return item_new(builder, (TypedItem){ITEM_LET, item->span, .let = bindings});

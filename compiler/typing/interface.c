@@ -9,6 +9,12 @@ typedef struct {
     const char *in;
 } Stream;
 
+// A shared node, or the value whose decoding will make it.
+typedef struct {
+    void *node;
+    Deferred *owner;
+} NodeSlot;
+
 typedef struct {
     Checker *ck;
     bool decodes, has_holes;
@@ -19,11 +25,20 @@ typedef struct {
     Map numbers, is_quoted;
     VEC(uint32_t) quoted;
     uint32_t steps; // Type nodes in the current item.
+    InterfaceExtents values;
 
     // For decoding.
-    VEC(void *) nodes;
+    const Interface *interface;
+    NodeSlot *nodes;
+    uint32_t next_node, next_value;
     Mode *plain_mode;
 } Codec;
+
+struct Deferred {
+    const Codec *codec;
+    ValueDecl *value;
+    uint32_t index; // Among the interface's values.
+};
 
 static inline void transfer(const Codec *c, Stream *stream, const void *field, size_t size) {
     if (!c->decodes) {
@@ -59,6 +74,12 @@ static uint32_t code_of(Codec *c, const void *node, bool is_shared) {
     return NODE_NEW_SHARED;
 }
 
+static void *decoded_node(const Codec *c, uint32_t number) {
+    assert(number < c->next_node);
+    if (!c->nodes[number].node) interface_decode_value(c->nodes[number].owner);
+    return c->nodes[number].node;
+}
+
 // Transfers the pointer at `slot`, and returns the node if its fields are still to be transferred.
 // Only the nodes that are said to be shared stay so.
 static void *enter(Codec *c, const void *slot, size_t size, bool is_shared) {
@@ -68,9 +89,8 @@ static void *enter(Codec *c, const void *slot, size_t size, bool is_shared) {
     FIELD(c, code);
     bool is_new = code == NODE_NEW || code == NODE_NEW_SHARED;
     if (c->decodes && code != NODE_NULL) {
-        assert(is_new || code - NODE_FIRST_NUMBER < c->nodes.count);
-        node = is_new ? arena_alloc(c->ck->arena, size) : c->nodes.items[code - NODE_FIRST_NUMBER];
-        if (code == NODE_NEW_SHARED) VEC_PUSH(c->ck->arena, &c->nodes, node);
+        node = is_new ? arena_alloc(c->ck->arena, size) : decoded_node(c, code - NODE_FIRST_NUMBER);
+        if (code == NODE_NEW_SHARED) c->nodes[c->next_node++].node = node;
         memcpy((void *)slot, &node, sizeof node);
     }
     return is_new ? node : NULL;
@@ -334,8 +354,7 @@ static void code_primitive(Codec *c, const Primitive **slot) {
 }
 
 // Only its own unit has its `definition`.
-static void code_value(Codec *c, const ValueDecl **slot) {
-    ValueDecl *value = ENTER(c, slot, false);
+static void code_value_details(Codec *c, ValueDecl *value) {
     FIELD(c, value->zero_alloc);
     FIELD(c, value->lock_depth);
     FIELD(c, value->is_mutable);
@@ -344,7 +363,45 @@ static void code_value(Codec *c, const ValueDecl **slot) {
     code_type(c, &value->type);
     code_mode(c, &value->mode, true);
     code_mode_words(c, &value->modality);
+}
+
+static InterfaceMark written_so_far(const Codec *c) {
+    return (InterfaceMark){c->meaning.out.length, c->places.out.length, c->numbers.count};
+}
+
+static void seek(Codec *c, InterfaceMark mark) {
+    c->meaning.in = c->interface->meaning.data + mark.meaning;
+    c->places.in = c->interface->places.data + mark.places;
+    c->next_node = mark.nodes;
+}
+
+static void defer(Codec *c, ValueDecl *value) {
+    value->deferred = NEW(c->ck->arena, Deferred);
+    *value->deferred = (Deferred){c, value, c->next_value++};
+    InterfaceMark end = c->interface->values.items[value->deferred->index].end;
+    for (uint32_t i = c->next_node; i < end.nodes; i++) c->nodes[i].owner = value->deferred;
+    seek(c, end);
+}
+
+void interface_decode_value(Deferred *deferred) {
+    Codec c = *deferred->codec;
+    seek(&c, c.interface->values.items[deferred->index].start);
+    deferred->value->deferred = NULL;
+    code_value_details(&c, deferred->value);
+}
+
+static void code_value(Codec *c, SigItem *item) {
+    ValueDecl *value =
+        c->decodes ? NEW(c->ck->arena, ValueDecl) : (ValueDecl *)sig_item_value(item);
     code_primitive(c, &value->primitive);
+    if (c->decodes) {
+        item->stored_value = value;
+        defer(c, value);
+        return;
+    }
+    InterfaceMark start = written_so_far(c);
+    code_value_details(c, value);
+    VEC_PUSH(c->meaning.out.arena, &c->values, {start, written_so_far(c)});
 }
 
 static void code_module_type(Codec *c, const ModuleType **slot);
@@ -357,7 +414,7 @@ static void code_item(Codec *c, SigItem *item) {
     code_ident(c, &item->ident);
     code_span(c, &item->span);
     switch (item->kind) {
-    case SIG_VALUE: code_value(c, &item->value); break;
+    case SIG_VALUE: code_value(c, item); break;
     case SIG_TYPE: code_type_decl(c, &item->type); break;
     case SIG_EXTENSION: code_constructor(c, &item->extension); break;
     case SIG_MODULE:
@@ -401,24 +458,30 @@ Interface interface_encode(Checker *ck, const ModuleType *type, const Source *so
     Codec c = {ck, .meaning.out.arena = &scratch, .places.out.arena = &scratch,
                .source = source->id};
     code_unit(&c, &type);
-    Interface interface = {copy_out(arena, &c.meaning), copy_out(arena, &c.places), {0}};
+    Interface interface = {copy_out(arena, &c.meaning), copy_out(arena, &c.places),
+                           .values.count = c.values.count, .node_count = c.numbers.count,
+                           .has_holes = c.has_holes};
+    interface.values.items =
+        arena_copy(arena, c.values.items, c.values.count * sizeof(InterfaceExtent));
     FOR_EACH (id, c.quoted) VEC_PUSH(arena, &interface.quoted, id);
     arena_free(&scratch);
     return interface;
 }
 
 const ModuleType *interface_decode(Checker *ck, const Interface *interface) {
-    Codec c = {ck, .decodes = true, .meaning.in = interface->meaning.data,
-               .places.in = interface->places.data,
-               .plain_mode = arena_copy(ck->arena, mode_legacy(ck), sizeof(Mode))};
+    Codec *c = NEW(ck->arena, Codec);
+    *c = (Codec){ck, .decodes = true, .interface = interface,
+                 .nodes = NEW_ARRAY(ck->arena, NodeSlot, interface->node_count),
+                 .plain_mode = arena_copy(ck->arena, mode_legacy(ck), sizeof(Mode))};
+    seek(c, (InterfaceMark){0});
     const ModuleType *type = NULL;
-    code_unit(&c, &type);
-    ck->comp->error_count += c.has_holes;
+    code_unit(c, &type);
+    ck->comp->error_count += interface->has_holes;
     return type;
 }
 
 // A structure that has grown probably has a new field to transfer.
 _Static_assert(sizeof(TypeDecl) == 184 && sizeof(FieldDecl) == 88 &&
-                   sizeof(ConstructorDecl) == 88 && sizeof(ValueDecl) == 88 &&
+                   sizeof(ConstructorDecl) == 88 && sizeof(ValueDecl) == 96 &&
                    sizeof(SigItem) == 40,
                "update the functions above");

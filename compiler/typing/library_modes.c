@@ -20,7 +20,7 @@ static Mode *argument_mode(Checker *ck, const TypedModule *argument) {
         if (item.kind == SIG_MODULE) return NULL;
         if (item.kind != SIG_VALUE) continue;
         const SigItem *value = signature_find(given->signature, NAMESPACE_VALUE, item.ident->name);
-        mode_constrain(ck, &value->value->mode->axes[AXIS_PORTABILITY], map_same,
+        mode_constrain(ck, &sig_item_value(value)->mode->axes[AXIS_PORTABILITY], map_same,
                        &mode->axes[AXIS_PORTABILITY],
                        (Reason){REASON_FUNCTOR_ARGUMENT, argument->span, item.ident->name}, NULL);
     }
@@ -37,9 +37,10 @@ const ModuleType *functor_result_with_modes(Checker *ck, const TypedModule *appl
     Signature signature = signature_copy(ck, result->signature);
     FOR_INDEX (i, signature) {
         if (signature.items[i].kind != SIG_VALUE) continue;
-        ValueDecl *value = arena_copy(ck->arena, signature.items[i].value, sizeof(ValueDecl));
+        ValueDecl *value =
+            arena_copy(ck->arena, sig_item_value(&signature.items[i]), sizeof(ValueDecl));
         value->mode = mode;
-        signature.items[i].value = value;
+        signature.items[i].stored_value = value;
     }
     return module_type_signature(ck, signature);
 }
@@ -82,7 +83,8 @@ static const ModuleType *weaken(Weakening *weakening, const ModuleType *type) {
     Signature signature = signature_copy(weakening->ck, type->signature);
     FOR_INDEX (i, signature) {
         SigItem *item = &signature.items[i];
-        if (item->kind == SIG_VALUE) item->value = weaken_value(weakening, item->value);
+        if (item->kind == SIG_VALUE)
+            item->stored_value = weaken_value(weakening, sig_item_value(item));
         if (item->kind == SIG_MODULE) item->module = weaken(weakening, item->module);
     }
     return module_type_signature(weakening->ck, signature);

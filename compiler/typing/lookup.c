@@ -191,7 +191,7 @@ const ValueDecl *lookup_value(Checker *ck, const Env *env, const AstPath *name, 
     Entry *entry = require_entry(ck, env, NAMESPACE_VALUE, name);
     if (!entry) return NULL;
     *path = entry->path;
-    return entry->item.value;
+    return sig_item_value(&entry->item);
 }
 
 // For `t#`. The predefined `float#` and its like are no records, and have names of their own.

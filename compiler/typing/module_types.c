@@ -1,4 +1,5 @@
 #include "typing/env.h"
+#include "typing/interface.h"
 
 const char *namespace_noun(Namespace space) {
     switch (space) {
@@ -30,8 +31,13 @@ const char *sig_item_noun(const SigItem *item) {
     return namespace_noun(sig_item_namespace(item));
 }
 
+const ValueDecl *sig_item_value(const SigItem *item) {
+    if (item->stored_value->deferred) interface_decode_value(item->stored_value->deferred);
+    return item->stored_value;
+}
+
 bool sig_item_has_field(const SigItem *item) {
-    if (item->kind == SIG_VALUE) return !item->value->primitive;
+    if (item->kind == SIG_VALUE) return !item->stored_value->primitive;
     return item->kind == SIG_EXTENSION || item->kind == SIG_MODULE;
 }
 

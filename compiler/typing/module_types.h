@@ -17,7 +17,7 @@ typedef struct {
     const Ident *ident;
     Span span;
     union {
-        const ValueDecl *value;
+        const ValueDecl *stored_value; // Read it with `sig_item_value`.
         const TypeDecl *type;
         const ConstructorDecl *extension;
         const ModuleType *module; // SIG_MODULE; SIG_MODULE_TYPE, where NULL means abstract.
@@ -69,6 +69,7 @@ const char *namespace_noun(Namespace space);
 Namespace sig_item_namespace(const SigItem *item);
 const char *sig_item_noun(const SigItem *item);
 // All but types, module types and primitives have one.
+const ValueDecl *sig_item_value(const SigItem *item);
 bool sig_item_has_field(const SigItem *item);
 // The identifiers of the items that have fields, in the order of the fields.
 typedef VEC(const Ident *) Idents;

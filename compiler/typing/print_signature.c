@@ -239,7 +239,7 @@ static void write_item(Page *page, const SigItem *item) {
     page->types =
         (TypePrinter){.ck = page->ck, .marks_weak = true, .weak_count = page->types.weak_count};
     switch (item->kind) {
-    case SIG_VALUE: write_value(page, item->ident->name, item->value); break;
+    case SIG_VALUE: write_value(page, item->ident->name, sig_item_value(item)); break;
     case SIG_TYPE: write_type(page, item); break;
     case SIG_EXTENSION: write_extension(page, item->extension); break;
     case SIG_MODULE: write_module(page, item); break;

@@ -76,9 +76,9 @@ static TypeDecl *copy_type_decl(TypeCopier *copier, const Subst *subst, const Ty
 SigItem sig_item_copy(TypeCopier *copier, const Subst *subst, SigItem item) {
     switch (item.kind) {
     case SIG_VALUE: {
-        ValueDecl *value = arena_copy(copier->ck->arena, item.value, sizeof *value);
+        ValueDecl *value = arena_copy(copier->ck->arena, sig_item_value(&item), sizeof *value);
         value->type = type_copy(copier, value->type);
-        item.value = value;
+        item.stored_value = value;
         return item;
     }
     case SIG_TYPE: item.type = copy_type_decl(copier, subst, item.type); return item;

@@ -38,10 +38,10 @@ static const ModuleType *apply_modalities(Checker *ck, const Env *env, const Mod
         if (item->kind == SIG_MODULE)
             item->module = apply_modalities(ck, inner, item->module, words);
         if (item->kind != SIG_VALUE) continue;
-        ValueDecl *value = arena_copy(ck->arena, item->value, sizeof *value);
+        ValueDecl *value = arena_copy(ck->arena, sig_item_value(item), sizeof *value);
         value->modality = mode_words_merge(value->modality, words);
         value->mode = mode_of_words(ck, value->modality);
-        item->value = value;
+        item->stored_value = value;
     }
     return module_type_signature(ck, items);
 }

@@ -285,4 +285,5 @@ typedef struct {
     // Declared by the standard library, whose partial applications hold nothing but their
     // arguments, and so are local only when one of those is.
     bool in_library;
+    struct Deferred *deferred; // Where the rest is, if only `primitive` has been decoded.
 } ValueDecl;
