@@ -5,6 +5,7 @@
 
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "ir/clone.h"
 #include "passes/passes.h"
 
 typedef struct {
@@ -40,8 +41,21 @@ static void redirect(Entries *e, const IrForm **form) {
     *form = known ? known : make_entry(e, *form);
 }
 
+// Without an inliner to come, this saves LLVM a function for most closures.
+static void absorb_sole_callee(IrProgram *program, IrFunc *entry) {
+    IrBlock *start = entry->blocks.items[0];
+    if (!ir_calls(start, CALL_DIRECT) || start->exit.call.func->call_count != 1) return;
+    IrFunc *callee = start->exit.call.func;
+    FOR_EACH (block, callee->blocks)
+        if (ir_calls_func(block, callee)) return;
+    Map copies = ir_clone_blocks(program, entry, callee->blocks);
+    IrBuilder b = ir_builder_new(program, entry);
+    b.block = start;
+    ir_jump(&b, map_get(&copies, callee->blocks.items[0]), start->exit.args);
+    cfg_normalise(program, entry);
+}
+
 void closure_entries_run(IrProgram *program, const PassOptions *options) {
-    (void)options;
     Entries e = {.program = program};
     prune_program(program, NULL, NULL);
     FOR_EACH (value, program->data)
@@ -55,5 +69,9 @@ void closure_entries_run(IrProgram *program, const PassOptions *options) {
             }
         }
     }
+    prune_program(program, NULL, NULL);
+    if (options->level > 0) return;
+    FOR_EACH (func, program->funcs)
+        if (func->is_closure_entry) absorb_sole_callee(program, func);
     prune_program(program, NULL, NULL);
 }
