@@ -39,9 +39,10 @@ static void make_key(LLVMModuleRef module, const BackendOptions *options, char *
     LLVMDisposeMemoryBuffer(bitcode);
 }
 
-static bool take_over(const Generation *generation, LLVMModuleRef module, CodeFile *file) {
+static bool take_over(const Generation *generation, const BackendOptions *options,
+                      LLVMModuleRef module, CodeFile *file) {
     if (!generation->makes_keys) return false;
-    make_key(module, generation->options, file->key);
+    make_key(module, options, file->key);
     const CodeFile *same = map_get_bytes(&generation->earlier, (Slice){file->key, CODE_KEY_BYTES});
     if (same) file->bytes = same->bytes;
     return same;
@@ -63,18 +64,33 @@ static void compile(const BackendOptions *options, LLVMModuleRef module,
 
 // A context remembers what it has seen, so each job has its own. Otherwise the code could depend
 // on which thread made it.
+static void do_job(const Generation *generation, const BackendOptions *options,
+                   LLVMTargetMachineRef machine, Job *job) {
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef module =
+        llvm_module_build(generation->plan, job->partition, options, context, machine);
+    if (!take_over(generation, options, module, job->file)) compile(options, module, machine, job);
+    LLVMDisposeModule(module);
+    LLVMContextDispose(context);
+}
+
+static void do_hasty_job(const Generation *generation, Job *job) {
+    BackendOptions options = *generation->options;
+    options.level = 0;
+    LLVMTargetMachineRef machine = llvm_machine_new(&options);
+    do_job(generation, &options, machine, job);
+    LLVMDisposeTargetMachine(machine);
+}
+
 static void take_jobs(void *argument) {
     Generation *generation = argument;
-    const BackendOptions *options = generation->options;
-    LLVMTargetMachineRef machine = llvm_machine_new(options);
+    LLVMTargetMachineRef machine = llvm_machine_new(generation->options);
     for (uint32_t next; (next = generation->taken++) < generation->plan->partitions.count;) {
         Job *job = &generation->jobs[next];
-        LLVMContextRef context = LLVMContextCreate();
-        LLVMModuleRef module =
-            llvm_module_build(generation->plan, job->partition, options, context, machine);
-        if (!take_over(generation, module, job->file)) compile(options, module, machine, job);
-        LLVMDisposeModule(module);
-        LLVMContextDispose(context);
+        if (job->partition->is_hasty)
+            do_hasty_job(generation, job);
+        else
+            do_job(generation, generation->options, machine, job);
     }
     LLVMDisposeTargetMachine(machine);
 }

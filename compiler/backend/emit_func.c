@@ -1,11 +1,9 @@
 // Functions: their declarations, their blocks, and the dispatch of each instruction.
 
+#include "backend/effort.h"
 #include "backend/emitter.h"
 #include "ir/cfg.h"
 #include "support/text.h"
-
-// LLVM's time is quadratic in a function's size. Only machine-made code comes near this.
-enum { LARGEST_OPTIMISED = 20000 };
 
 // The instruction may raise Stack_overflow or collect. It is one compare and one branch.
 static void emit_limit_check(Emitter *e, const char *slow_path) {
@@ -140,7 +138,7 @@ static void mark_definition(Emitter *e) {
     if (e->func->has_lanes) LLVMAddTargetDependentFunctionAttr(e->function, LANES_ATTRIBUTE, "");
     if (prefers_branches(e->func))
         LLVMAddTargetDependentFunctionAttr(e->function, "no-jump-tables", "true");
-    if (ir_func_size(e->func) > LARGEST_OPTIMISED) emit_attribute(e, e->function, "optnone", 0);
+    if (effort_for(e->func) != EFFORT_FULL) emit_attribute(e, e->function, "optnone", 0);
     // LLVM cannot look inside a weak function, so it never drops, merges or folds a call to one.
     if (e->func->inlining == INLINE_NEVER && !e->func->in_library)
         LLVMSetLinkage(e->function, LLVMWeakAnyLinkage);

@@ -14,6 +14,6 @@ llvm = declare_dependency(
     check: true).stdout().split() + ['-lstdc++', '-lz', '-lzstd'])
 
 compiler_sources += files(
-  'backend.c', 'convention.c', 'emit_alloc.c', 'emit_arithmetic.c', 'emit_call.c', 'emit_data.c',
+  'backend.c', 'convention.c', 'effort.c', 'emit_alloc.c', 'emit_arithmetic.c', 'emit_call.c', 'emit_data.c',
   'emit_func.c', 'emit_memory.c', 'line_tables.c', 'llvm_module.c', 'llvm_util.c',
   'outline.c', 'partition.c')

@@ -56,6 +56,6 @@ static void define(Emitter *e, Sequence sequence) {
 }
 
 void emit_shared_sequences(Emitter *e) {
-    if (!outlines(e)) return;
+    if (!outlines(e) && !e->plan->has_hasty) return;
     for (Sequence sequence = 0; sequence < COUNT_OF(sequences); sequence++) define(e, sequence);
 }

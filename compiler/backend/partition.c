@@ -1,4 +1,5 @@
 #include "backend/partition.h"
+#include "backend/effort.h"
 #include "support/text.h"
 #include <ctype.h>
 
@@ -66,11 +67,14 @@ static void deal_funcs(CodePlan *plan, bool whole) {
     uint32_t aim = size_to_aim_at(program);
     Partition *open = NULL;
     FOR_EACH (func, funcs) {
-        if (!open)
+        bool is_hasty = !whole && effort_for(func) == EFFORT_LEAST;
+        plan->has_hasty |= is_hasty;
+        if (!open || open->is_hasty != is_hasty)
             VEC_PUSH(program->arena, &plan->partitions, open = NEW(program->arena, Partition));
         uint32_t size = ir_func_size(func) + 1;
         VEC_PUSH(program->arena, &open->funcs, func);
         open->size += size;
+        open->is_hasty = is_hasty;
         open->has_main |= func == program->main;
         if (!whole && ends_partition(open, plan->func_names[func->id], size, aim)) open = NULL;
     }

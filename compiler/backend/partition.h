@@ -12,6 +12,7 @@ typedef struct {
     IrValues data; // The strings, static blocks and globals that it defines.
     uint32_t size;
     bool has_main;
+    bool is_hasty; // It is compiled as at -O0, whatever the level.
 } Partition;
 
 // A field of a static block that holds a global's content.
@@ -32,6 +33,7 @@ typedef struct {
     const char **func_names;
     DataPlan *data; // By id.
     VEC(Partition *) partitions;
+    bool has_hasty;
 } CodePlan;
 
 // With `whole`, there is one partition. Threads may share the plan, which nothing changes.

@@ -5,6 +5,9 @@
 #include "ir/cfg.h"
 #include "passes/passes.h"
 
+// The fields of all that moves to a block stay live until there, and a list literal can be long.
+enum { MOST_IN_ONE_BLOCK = 256 };
+
 static void note_uses(IrBlock **needed_by, IrValues uses, IrBlock *block) {
     FOR_EACH (use, uses) {
         if (use->kind != IR_VAR) continue;
@@ -48,6 +51,7 @@ static void sink_in(IrProgram *program, IrFunc *func) {
             bool movable = (instr->op == OP_ALLOC && instr->place == PLACE_HEAP) ||
                            (instr->op == OP_FIELD && moves_fields);
             IrBlock *block = movable ? best_block(home, needed_by[instr->result->id]) : home;
+            if (reversed[block->id].count >= MOST_IN_ONE_BLOCK) block = home;
             note_uses(needed_by, instr->args, block);
             VEC_PUSH(&scratch, &reversed[block->id], instr);
         }

@@ -68,10 +68,17 @@ CHECKED = {
     "many tags": "let l = [" + repeat("`A{n}", 3000, ";") + "]",
 }
 
+# The product shows where an element is, and when it was evaluated.
+COMPUTE = "let calls = ref 0 let[@inline never] f n = incr calls; n * !calls\n"
+
 BUILT = {
     "list": ("let () = print_int (List.length [" + repeat("{n}", 100_000, ";") + "])", 100_000),
     "array": ("let a = [|" + repeat("{n}", 100_000, ";") + "|]\n"
               "let () = print_int a.(Array.length Sys.argv)", 2),
+    "computed list": (COMPUTE + "let l = [" + repeat("f {n}", 12_000, ";") + "]\n"
+                      "let () = print_int (List.nth l 6000 + !calls)", 6001 * 6000 + 12_000),
+    "computed array": (COMPUTE + "let a = [|" + repeat("float (f {n})", 600, ";") + "|]\n"
+                       "let () = print_int (truncate (a.(1) +. a.(599)))", 2 * 599 + 600 * 1),
     "match": ("let f = function\n" + repeat('| "k{n}" -> {m}', 5000) +
               '| _ -> 0\nlet () = print_int (f (Sys.opaque_identity "k4000"))', 3999),
     "lets": ("let[@inline never] g x = (x, ())\nlet f x0 =\n" +
