@@ -145,9 +145,11 @@ Process *recipe_prepare(const Lab *lab, const Subject *subject, Product product)
     Arena *arena = lab->arena;
     const char *folder = subject->folders[product];
     Process *process = NEW(arena, Process);
-    *process = (Process){.environment = subject->toolchain->environment,
-                         .folder = subject->workload->folder,
-                         .timeout_seconds = BUILD_TIMEOUT_SECONDS};
+    *process =
+        (Process){.folder = subject->workload->folder, .timeout_seconds = BUILD_TIMEOUT_SECONDS};
+    // A compiler that is killed cannot remove its own temporary files.
+    STRINGS_ADD(arena, &process->environment, arena_printf(arena, "TMPDIR=%s", lab->scratch));
+    strings_add_all(arena, &process->environment, subject->toolchain->environment);
     strings_add_all(arena, &process->command, subject->toolchain->command);
     Recipe recipe = {arena,
                      lab,

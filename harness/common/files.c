@@ -1,4 +1,5 @@
 #include "common/files.h"
+#include "common/process.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -167,6 +168,7 @@ static void remove_scratch(int exit_status __attribute__((unused)), void *path) 
 }
 
 const char *folder_make_scratch(Arena *arena) {
+    process_defer_interrupts();
     const char *chosen = getenv("TMPDIR");
     const char *parent = path_absolute(arena, chosen && *chosen ? chosen : P_tmpdir);
     char *path = (char *)path_join(arena, parent, "oxlab-XXXXXX");

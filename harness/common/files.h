@@ -41,5 +41,5 @@ Strings folder_match(Arena *arena, const char *folder, const char *pattern);
 // Adds a line with the name and fingerprint of each file that matches.
 void folder_list_contents(Text *list, const char *folder, const char *pattern);
 
-// A new temporary folder, which is removed when the process exits.
+// A new temporary folder, which is removed when the process exits. So it defers interrupts.
 const char *folder_make_scratch(Arena *arena);

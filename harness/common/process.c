@@ -43,11 +43,19 @@ double clock_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+static bool is_ignored(int signal) {
+    struct sigaction action;
+    return sigaction(signal, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 static sigset_t watched_signals(void) {
     sigset_t signals;
     sigemptyset(&signals);
-    const int members[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
+    const int members[] = {SIGCHLD, SIGINT, SIGTERM};
     for (size_t i = 0; i < COUNT_OF(members); i++) sigaddset(&signals, members[i]);
+    // A blocked signal is kept even if it is to be ignored, as under nohup.
+    if (!is_ignored(SIGHUP)) sigaddset(&signals, SIGHUP);
+    if (!is_ignored(SIGPIPE)) sigaddset(&signals, SIGPIPE);
     return signals;
 }
 

@@ -17,7 +17,8 @@ if [ -n "$(find harness reports tests/lab -name '*.[ch]' -newer "$work/fuzzer" 2
             -I. -Iharness -Icompiler -o "$work/fuzzer" \
             tests/lab/fuzz_readers.c compiler/support/arena.c compiler/support/map.c \
             compiler/support/text.c -ljansson -lyaml -lsqlite3 -lpfm -lm \
-            -Wl,--wrap=fail,--wrap=yaml_parser_initialize,--wrap=yaml_parser_delete
+            -Wl,--wrap=fail,--wrap=folder_make_scratch \
+            -Wl,--wrap=yaml_parser_initialize,--wrap=yaml_parser_delete
 fi
 
 cp "tests/lab/seeds/$kind" "$work/$kind/corpus/seed"

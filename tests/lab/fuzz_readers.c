@@ -39,6 +39,11 @@ _Noreturn PRINTF_LIKE(1) void __wrap_fail(const char *format, ...) {
     longjmp(refusal, 1);
 }
 
+// The real one would make a folder for each input, and remove none until the process exits.
+const char *__wrap_folder_make_scratch(Arena *unused __attribute__((unused))) {
+    return "../scratch";
+}
+
 static void *allocate(size_t size) {
     return arena_alloc(&arena, size);
 }

@@ -1,4 +1,5 @@
 """Variants that fail, and sweeps that are interrupted."""
+import os
 import signal
 import subprocess
 from pathlib import Path
@@ -96,6 +97,56 @@ class Failures(LabCase):
     def test_two_sweeps_cannot_share_a_folder(self) -> None:
         self.start_stuck_sweep()
         self.assertIn("another sweep is writing", self.oxlab("sweep", "first", status=2))
+
+
+class TemporaryFiles(LabCase):
+    """The build makes a temporary file, and then waits until the test lets it go on."""
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("w/workload.yaml", "run: ['true']\n"
+                   "build: mktemp && touch started && until [ -e go ]; do sleep 0.05; done\n")
+        self.temporary = self.folder / "tmp"
+        self.temporary.mkdir()
+
+    def start(self, *prefix: str) -> subprocess.Popen[bytes]:
+        started = self.folder / "w/started"
+        started.unlink(missing_ok=True)
+        lab = self.enterContext(subprocess.Popen(
+            [*prefix, OXLAB, "sweep", "w", *HASTY], cwd=self.folder, stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+            env=os.environ | {"TMPDIR": str(self.temporary)}))
+        self.addCleanup(lab.terminate)
+        wait_until(lambda: started.exists() or lab.poll() is not None, "the build starts")
+        self.assertTrue(list(self.temporary.iterdir()))
+        return lab
+
+    def assert_ends_tidily(self, lab: subprocess.Popen[bytes], status: int) -> None:
+        self.assertEqual((lab.wait(), list(self.temporary.iterdir())), (status, []))
+
+    def test_a_signal_leaves_none(self) -> None:
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+            lab = self.start("env", "--default-signal")
+            lab.send_signal(number)
+            self.assert_ends_tidily(lab, 128 + number)
+
+    def test_a_closed_pipe_leaves_none(self) -> None:
+        lab = self.start()
+        assert lab.stdout
+        lab.stdout.close()
+        self.write("w/go", "")
+        self.assert_ends_tidily(lab, 128 + signal.SIGPIPE)
+
+    def test_a_sweep_under_nohup_outlives_a_hang_up_and_leaves_none(self) -> None:
+        lab = self.start("nohup")
+        lab.send_signal(signal.SIGHUP)
+        self.write("w/go", "")
+        self.assert_ends_tidily(lab, 0)
+
+    def test_an_error_leaves_none(self) -> None:
+        self.write("w/workload.yaml", "run: ['true']\nbuild: mktemp && false\n")
+        self.run_command("env", f"TMPDIR={self.temporary}", OXLAB, "sweep", "w", *HASTY, status=1)
+        self.assertEqual(list(self.temporary.iterdir()), [])
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 // A sanitizer looks for races, or for leaks from malloc. Mappings and descriptors are counted here.
 
 #include <fcntl.h>
+#include <limits.h>
 #include <oxopt.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -46,7 +47,7 @@ static const Scenario scenarios[] = {
 typedef struct {
     int count, build_every, number;
     const Scenario *scenario;
-    char base[32], program[32];
+    char base[32], program[PATH_MAX];
 } Client;
 
 static const char *load(void *context, const char *path, size_t *length) {
@@ -102,7 +103,6 @@ static void check(Client *client, OxoptService *service, int turn) {
 // A service lasts for three compilations, so both new and used ones are tried.
 static void *serve(void *argument) {
     Client *client = argument;
-    close(mkstemp(client->program));
     OxoptService *service = NULL;
     for (int turn = 0; turn < client->count; turn++) {
         if (turn % 3 == 0) {
@@ -133,8 +133,8 @@ int main(int argc, char **argv) {
     pthread_t threads[2];
     Client clients[2];
     for (int i = 0; i < 2; i++) {
-        clients[i] = (Client){strtol(argv[1], NULL, 10) / 2, strtol(argv[2], NULL, 10),
-                              .program = "/tmp/oxopt-test-XXXXXX"};
+        clients[i] = (Client){strtol(argv[1], NULL, 10) / 2, strtol(argv[2], NULL, 10)};
+        snprintf(clients[i].program, PATH_MAX, "%s.program%d", argv[0], i);
         require(pthread_create(&threads[i], NULL, serve, &clients[i]) == 0, "starting a thread");
     }
     for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
