@@ -1,7 +1,8 @@
 // What the files in assembly share.
 #include "offsets.h"
 
-#define ABI(offset) %fs:oxrt_thread@tpoff + offset
+// As in compiled code. Some processors forward a store to this form of address much sooner.
+#define ABI(offset) %gs:oxrt_origin + offset(%rip)
 
 .macro FUNCTION name
     .section .text.\name, "ax", @progbits

@@ -23,4 +23,6 @@ let () =
   on (fun size -> (numbers size, numbers size)) "equal" (fun (a, b) -> a = b);
   on numbers "sort" (sorted (Array.sort compare));
   on floats "stable_sort" (sorted (Array.stable_sort Float.compare));
-  on words "stable_sort_strings" (sorted (Array.stable_sort String.compare))
+  on words "stable_sort_strings" (sorted (Array.stable_sort String.compare));
+  on Fun.id "make_boxed" (fun size -> Array.make size (ref size));
+  on floats "fill_floats" (fun array -> Array.fill array 0 (Array.length array) 3.)

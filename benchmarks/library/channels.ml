@@ -30,4 +30,9 @@ let () =
   reading "really_input_string" (fun input -> really_input_string input 16);
   on file "input_all" (fun input ->
       seek_in input 0;
-      In_channel.input_all input)
+      In_channel.input_all input);
+  each "pos_out" (fun _ -> pos_out sink);
+  let input = file 100 in
+  each "seek_in" (fun index ->
+      seek_in input (index land 255);
+      input_char input)

@@ -12,4 +12,7 @@ let () =
   on floats "write_floats" write;
   on (written records) "read" read;
   on (written numbers) "read_ints" read;
-  on (written floats) "read_floats" read
+  on (written floats) "read_floats" read;
+  on (Fun.flip Array.init Int64.of_int) "write_int64s" write;
+  on (written (Fun.flip Array.init Int64.of_int)) "read_int64s" read;
+  on (fun size -> Bigarray.(Array1.init float64 c_layout size float)) "write_bigarray" write

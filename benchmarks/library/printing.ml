@@ -15,4 +15,6 @@ let () =
       Buffer.clear buffer;
       Printf.bprintf buffer "%d,%d" n n);
   on text "sprintf_long" (Printf.sprintf "<%s>");
-  each "sscanf" (fun _ -> Scanf.sscanf "12 apples" "%d %s" (fun n s -> n + String.length s))
+  each "sscanf" (fun _ -> Scanf.sscanf "12 apples" "%d %s" (fun n s -> n + String.length s));
+  each "sprintf_exponent" (fun n -> Printf.sprintf "%e" (float n /. 7.));
+  each "sscanf_quoted" (fun _ -> Scanf.sscanf "\"pear\" 1.5" "%S %f" (fun _ price -> price))

@@ -22,4 +22,5 @@ let () =
   each "string_of_int" (fun index -> string_of_int (scramble index));
   each "string_of_float" (fun index -> string_of_float (float index /. 7.));
   each "int_of_string" (fun _ -> int_of_string (Sys.opaque_identity "1234567"));
-  each "float_of_string" (fun _ -> float_of_string (Sys.opaque_identity "1234.567"))
+  each "float_of_string" (fun _ -> float_of_string (Sys.opaque_identity "1234.567"));
+  each "float_of_string_long" (fun _ -> float_of_string (Sys.opaque_identity "1.2345678901234567e-5"))

@@ -31,4 +31,6 @@ let () =
   on (filled numbers) "remove_add" churn;
   on (filled numbers) "fold" (fun (_, table) -> Hashtbl.fold (fun k v sum -> k + v + sum) table 0);
   on (filled numbers) "copy" (fun (_, table) -> Hashtbl.copy table);
-  on words "functor" count
+  on words "functor" count;
+  on (fun size -> Array.map (fun word -> (word, 1.5, [ word ])) (words size)) "hash_nested"
+    (Array.fold_left (fun sum key -> sum + Hashtbl.hash key) 0)

@@ -33,6 +33,20 @@ static inline unsigned floor_log2(size_t number) {
     return WORD_BITS - 1 - __builtin_clzl(number);
 }
 
+// Never writes part of a word, so a racing reader sees a whole one.
+static inline void fill_words(value *words, value word, size_t count) {
+    enum { LEAST_FOR_STRING_INSTRUCTION = 256 };
+    typedef value Pair __attribute__((vector_size(2 * WORD_BYTES), aligned(WORD_BYTES)));
+    if (count >= LEAST_FOR_STRING_INSTRUCTION) {
+        __asm__ volatile("rep stosq" : "+D"(words), "+c"(count) : "a"(word) : "memory");
+        return;
+    }
+    Pair pair = {word, word};
+    __asm__("" : "+x"(pair)); // Or a constant would bring the string instruction back.
+    for (size_t i = 0; i + 1 < count; i += 2) *(Pair *)&words[i] = pair;
+    if (count % 2) words[count - 1] = word;
+}
+
 // A growable array of values, addresses or indices. Running out of memory here is fatal.
 typedef struct {
     uintptr_t *items;

@@ -66,18 +66,28 @@ void caml_initialize(volatile value *slot, value stored) {
     caml_modify(slot, stored);
 }
 
+// The loop is vectorised. An integer can make it say yes.
+static bool card_may_hold_young(const value *slots, Space young) {
+    uintptr_t signs = 0;
+    for (size_t i = 0; i < WORD_BITS; i++) {
+        uintptr_t offset = slots[i] - young.start;
+        signs |= (offset - young.size) & ~offset;
+    }
+    return (intptr_t)signs < 0;
+}
+
 static void remember_old_values(const value *slots, size_t count) {
     Space young = oxrt_heap.young;
     size_t index = space_word_index(oxrt_heap.old, (uintptr_t)slots), end = index + count;
     while (index < end) {
         size_t card = index / WORD_BITS, card_end = smaller(end, (card + 1) * WORD_BITS);
-        if (card_end - index == WORD_BITS && are_all_integers(slots, WORD_BITS)) {
+        if (card_end - index == WORD_BITS && !card_may_hold_young(slots, young)) {
             index += WORD_BITS, slots += WORD_BITS;
             continue;
         }
         uint64_t young_slots = 0;
         for (; index < card_end; index++, slots++)
-            if (space_holds(young, *slots)) young_slots |= bitmap_mask(index);
+            young_slots |= (uint64_t)space_holds(young, *slots) << index % WORD_BITS;
         remember_in_card(&oxrt_self->remembered, card, young_slots, is_multithreaded());
     }
 }
@@ -107,8 +117,21 @@ void oxrt_blit_values(value *target, const value *source, mlsize_t count) {
     oxrt_remember_values(target, count);
 }
 
+static void remember_old_range(const value *slots, size_t count) {
+    size_t index = space_word_index(oxrt_heap.old, (uintptr_t)slots), end = index + count;
+    for (; index < end; index = round_up(index + 1, WORD_BITS)) {
+        uint64_t beyond = end / WORD_BITS == index / WORD_BITS ? -bitmap_mask(end) : 0;
+        remember_in_card(&oxrt_self->remembered, index / WORD_BITS, -bitmap_mask(index) & ~beyond,
+                         is_multithreaded());
+    }
+}
+
 void oxrt_fill_values(value *target, value stored, mlsize_t count) {
     atomic_signal_fence(memory_order_release);
-    for (size_t i = 0; i < count; i++) target[i] = stored;
-    if (is_young(stored)) oxrt_remember_values(target, count);
+    fill_words(target, stored, count);
+    if (!is_young(stored)) return;
+    if (space_contains(oxrt_heap.old, (uintptr_t)target))
+        remember_old_range(target, count);
+    else
+        oxrt_remember_values(target, count);
 }

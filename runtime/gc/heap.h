@@ -103,6 +103,11 @@ ALWAYS_INLINE bool are_all_integers(const value *slots, size_t count) {
     return common;
 }
 
+// Whether a block is a tuple, record, constructor or array, and holds only values.
+static inline bool is_plain(header_t header) {
+    return Tag_hd(header) < Forcing_tag && header >> OXRT_HEADER_RAW_SHIFT == 0;
+}
+
 // How many of a block's first words are values.
 static inline size_t scanned_words(header_t header) {
     return Tag_hd(header) < No_scan_tag ? Scannable_wosize_hd(header) : 0;

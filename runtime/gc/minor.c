@@ -195,12 +195,31 @@ static void prefetch_cards(const uintptr_t *card) {
     if (slots) __builtin_prefetch(&card_slots(card[ROOT_PREFETCH_DISTANCE])[__builtin_ctzl(slots)]);
 }
 
+static bool is_uniform(const value *slots) {
+    if (slots[0] != slots[WORD_BITS - 1]) return false;
+    value differences = 0;
+    for (size_t i = 0; i < WORD_BITS; i++) differences |= slots[i] ^ slots[0];
+    return !differences;
+}
+
+// Array.make leaves cards that hold one block throughout, which is dealt with once.
+static void add_uniform_card(size_t card) {
+    value *slots = card_slots(card);
+    add_slot(slots);
+    oxrt_team_trace(promote_step);
+    fill_words(slots, slots[0], WORD_BITS);
+    if (is_young(slots[0])) oxrt_heap.remembered[card] = UINT64_MAX; // It is pinned, and listed.
+}
+
 static void add_cards(Words *cards) {
     FOR_EACH (card, *cards) {
         if (card_end - card > 2 * ROOT_PREFETCH_DISTANCE) prefetch_cards(card);
         uint64_t slots = oxrt_heap.remembered[*card];
         oxrt_heap.remembered[*card] = 0;
-        while (slots) add_slot(&card_slots(*card)[take_lowest_bit(&slots)]);
+        if (slots == UINT64_MAX && is_uniform(card_slots(*card)))
+            add_uniform_card(*card);
+        else
+            while (slots) add_slot(&card_slots(*card)[take_lowest_bit(&slots)]);
     }
     cards->count = 0;
 }

@@ -40,11 +40,14 @@ OldAllocator *oxrt_old_new_allocator(void) {
     return allocator;
 }
 
+// Every large allocation asks, and can do with a figure that is just changing.
 OldUsage oxrt_old_usage(void) {
-    pthread_mutex_lock(&old.lock);
-    OldUsage usage = {old.live_bytes, old.claimed_bytes, oxrt_pages.count * PAGE_BYTES};
-    pthread_mutex_unlock(&old.lock);
-    return usage;
+    return (OldUsage){old.live_bytes, __atomic_load_n(&old.claimed_bytes, __ATOMIC_RELAXED),
+                      __atomic_load_n(&oxrt_pages.count, __ATOMIC_RELAXED) * PAGE_BYTES};
+}
+
+static void add_claimed(size_t bytes) {
+    __atomic_store_n(&old.claimed_bytes, old.claimed_bytes + bytes, __ATOMIC_RELAXED);
 }
 
 static bool is_live(uintptr_t address) {
@@ -73,7 +76,7 @@ static Page *claim_page(size_t size_class) {
         page->offset = PAGE_BYTES % page->slot_bytes >= ALIGNING_OFFSET ? ALIGNING_OFFSET : 0;
         page->free_bytes = PAGE_BYTES;
     }
-    if (page) old.claimed_bytes += page->free_bytes;
+    if (page) add_claimed(page->free_bytes);
     pthread_mutex_unlock(&old.lock);
     return page;
 }
@@ -121,7 +124,7 @@ static uintptr_t allocate_pages(size_t bytes) {
             first[i].kind = PAGE_TAIL;
             first[i].distance = i;
         }
-        old.claimed_bytes += length * PAGE_BYTES;
+        add_claimed(length * PAGE_BYTES);
     }
     pthread_mutex_unlock(&old.lock);
     return first ? page_start(first) : 0;

@@ -27,7 +27,8 @@ void oxrt_pages_init(void) {
 static Page *take_from_run(size_t run, size_t length) {
     Page *first = &oxrt_pages.table[runs.starts.items[run]];
     runs.starts.items[run] += length;
-    oxrt_pages.count = larger(oxrt_pages.count, runs.starts.items[run]);
+    __atomic_store_n(&oxrt_pages.count, larger(oxrt_pages.count, runs.starts.items[run]),
+                     __ATOMIC_RELAXED);
     for (size_t i = 0; i < length; i++) first[i].resident = true;
     return first;
 }

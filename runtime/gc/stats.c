@@ -41,7 +41,7 @@ static Allocated sum_threads(void) {
 }
 
 Allocated oxrt_stats_allocated(void) {
-    if (!oxrt_self || !oxrt_self->is_running) return sum_threads();
+    if (!oxrt_self || !oxrt_self->is_running || !is_multithreaded()) return sum_threads();
     while (!oxrt_world_try_claim()) {
     }
     caml_enter_blocking_section();

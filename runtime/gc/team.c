@@ -2,6 +2,7 @@
 
 #include "base/os.h"
 #include "base/settings.h"
+#include "sched/thread.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -136,6 +137,7 @@ void oxrt_team_assist(const atomic_bool *needed) {
     team.assistants--;
 }
 
+// Recruits need not be told.
 void oxrt_team_dismiss(void) {
-    wake_sleepers(INT_MAX);
+    if (is_multithreaded()) wake_sleepers(INT_MAX);
 }

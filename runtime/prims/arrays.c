@@ -19,10 +19,6 @@ static inline value allocate(mlsize_t length, tag_t tag, const char *caller) {
     return caml_alloc_shr(length, tag);
 }
 
-static void fill_words(value *words, value word, mlsize_t count) {
-    for (mlsize_t i = 0; i < count; i++) words[i] = word;
-}
-
 static void copy_elements(value target, mlsize_t index, const value *source, mlsize_t count) {
     if (Tag_val(target) >= No_scan_tag)
         memmove(&Field(target, index), source, Bsize_wsize(count));
@@ -66,12 +62,15 @@ __typeof__(caml_array_make) caml_make_vect __attribute__((alias("caml_array_make
 value caml_array_create_float(value length) __attribute__((alias("caml_floatarray_create")));
 value caml_make_float_vect(value length) __attribute__((alias("caml_floatarray_create")));
 
+static value allocate_flat(value length, mlsize_t words_per_element, tag_t tag) {
+    if (Unsigned_long_val(length) > Max_wosize) caml_invalid_argument("Array.make");
+    return allocate(Long_val(length) * words_per_element, tag, "Array.make");
+}
+
 // An array of unboxed elements, which compiled code then fills in.
 value oxrt_array_create(value length, value words_per_element, value tag) {
-    if (Unsigned_long_val(length) > Max_wosize) caml_invalid_argument("Array.make");
-    mlsize_t words = Long_val(length) * Long_val(words_per_element);
-    value array = allocate(words, Int_val(tag), "Array.make");
-    fill_words(Op_val(array), Val_unit, words);
+    value array = allocate_flat(length, Long_val(words_per_element), Int_val(tag));
+    fill_words(Op_val(array), Val_unit, Wosize_val(array));
     return array;
 }
 
@@ -79,7 +78,11 @@ value oxrt_array_create(value length, value words_per_element, value tag) {
 // boxed number or a record of numbers.
 value oxrt_array_repeat(value length, value element) {
     mlsize_t first = Tag_val(element) == Custom_tag, stride = Wosize_val(element) - first;
-    value array = oxrt_array_create(length, Val_long(stride), Val_int(Double_array_tag));
+    value array = allocate_flat(length, stride, Double_array_tag);
+    if (stride == 1) {
+        fill_words(Op_val(array), Field(element, first), Wosize_val(array));
+        return array;
+    }
     for (mlsize_t i = 0; i < Wosize_val(array); i += stride)
         for (mlsize_t j = 0; j < stride; j++) Field(array, i + j) = Field(element, first + j);
     return array;

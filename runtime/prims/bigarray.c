@@ -4,9 +4,12 @@
 #include <caml/alloc.h>
 #include <caml/fail.h>
 #include <caml/memory.h>
+#include <malloc.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <string.h>
 
+#include "base/base.h"
 #include "prims/channel.h"
 
 static enum caml_ba_kind kind_of(const Bigarray *array) {
@@ -53,17 +56,27 @@ uintnat caml_ba_byte_size(const Bigarray *array) {
 
 // Making
 
-static void adopt_data(Bigarray *array) {
-    struct caml_ba_proxy *proxy = caml_stat_alloc(sizeof *proxy);
+// Without `data`, that follows the proxy.
+static void manage(Bigarray *array, void *data) {
+    struct caml_ba_proxy *proxy =
+        caml_stat_alloc(sizeof *proxy + (data ? 0 : caml_ba_byte_size(array)));
     atomic_init(&proxy->views, 1);
-    proxy->data = array->data;
+    proxy->data = data;
+    array->data = data ? data : proxy + 1;
     array->proxy = proxy;
     array->flags |= CAML_BA_MANAGED;
 }
 
+// A collection frees many at once, and malloc would give back pages that are soon wanted again.
+static void keep_freed_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, MEGABYTES(32));
+    mallopt(M_TRIM_THRESHOLD, MEGABYTES(64));
+}
+
 void oxrt_bigarray_allocate_data(Bigarray *array) {
-    array->data = caml_stat_alloc(caml_ba_byte_size(array) | 1);
-    adopt_data(array);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, keep_freed_memory);
+    manage(array, NULL);
 }
 
 static value allocate_block(intnat flags, intnat rank, const intnat *dimensions, bool owns_data) {
@@ -84,7 +97,7 @@ value caml_ba_alloc(int flags, int num_dims, void *data, const intnat *dim) {
     if (!data)
         oxrt_bigarray_allocate_data(array);
     else if (flags & CAML_BA_MANAGED)
-        adopt_data(array);
+        manage(array, data);
     return block;
 }
 

@@ -10,7 +10,7 @@ typedef struct caml_ba_array Bigarray;
 
 struct caml_ba_proxy {
     atomic_long views;
-    void *data;
+    void *data; // What C gave to be freed, or NULL.
 };
 
 // An element is one number, or two if it is complex.

@@ -3,6 +3,7 @@
 #include <caml/intext.h>
 #include <string.h>
 
+#include "gc/collect.h"
 #include "prims/bigarray.h"
 #include "prims/compare.h"
 #include "prims/marshal.h"
@@ -89,7 +90,8 @@ static void serialize_words(const Bigarray *array) {
     bool is_wide = false;
     for (uintnat i = 0; i < count; i++) is_wide |= words[i] < -bound || words[i] >= bound;
     caml_serialize_int_1(is_wide);
-    for (uintnat i = 0; i < count; i++) oxrt_serialize_block(&words[i], 1, is_wide ? 8 : 4);
+    if (is_wide) return oxrt_serialize_block(words, count, 8);
+    for (uintnat i = 0; i < count; i++) caml_serialize_int_4((int32_t)words[i]);
 }
 
 static void deserialize_words(Bigarray *array) {
@@ -133,6 +135,7 @@ static uintnat deserialize(void *data) {
     }
     if (caml_ba_num_elts(array) > oxrt_deserialize_remaining())
         caml_deserialize_error("input_value: bad bigarray");
+    oxrt_collect_before_taking(0, caml_ba_byte_size(array));
     oxrt_bigarray_allocate_data(array);
     if (holds_words(array))
         deserialize_words(array);

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "prims/compare.h"
@@ -23,7 +24,8 @@ typedef struct Channel {
     int descriptor;
     bool is_output, is_unbuffered;
     size_t start, end;
-    off_t moved; // Bytes through the descriptor: the position in a file that cannot seek.
+    off_t offset;   // Of the descriptor. In a file that cannot seek, the bytes that have passed.
+    bool is_placed; // False for a standard channel, until its offset is first needed.
     char *buffer;
     struct Channel *next, **link; // In `open_outputs`, if `link` is set.
 } Channel;
@@ -32,6 +34,9 @@ typedef struct Channel {
 static Channel *open_outputs;
 static OxrtLock open_outputs_lock;
 
+// What closed channels share. A write that was interrupted by the closing may still go here.
+static char closed_buffer[BUFFER_SIZE];
+
 static Channel *channel_of(value block) {
     return (Channel *)Field(block, 1);
 }
@@ -39,7 +44,9 @@ static Channel *channel_of(value block) {
 // An output that was never closed outlives its block, to be flushed at exit.
 static void finalise(value block) {
     Channel *channel = channel_of(block);
-    if (!channel->link) free(channel);
+    if (channel->link) return;
+    if (channel->descriptor != CLOSED) free(channel->buffer);
+    free(channel);
 }
 
 static int compare_addresses(value left, value right) {
@@ -63,6 +70,10 @@ static Channel standard[] = {
     {.descriptor = STDIN_FILENO, .buffer = standard_buffers[0]},
     {.descriptor = STDOUT_FILENO, .buffer = standard_buffers[1], .is_output = true},
     {.descriptor = STDERR_FILENO, .buffer = standard_buffers[2], .is_output = true}};
+
+static bool is_standard(const Channel *channel) {
+    return (uintptr_t)channel - (uintptr_t)standard < sizeof standard;
+}
 
 #define DEFINE_STANDARD(name, descriptor)                                                          \
     value name(CAMLunused value unit) {                                                            \
@@ -99,14 +110,15 @@ static void recover(Channel *channel, int error) {
     oxrt_lock(&channel->lock);
 }
 
-// One read or write. Gives the number of bytes, or minus the error.
+// One read or write. Gives the number of bytes, or minus the error. The C library's wrappers would
+// spend atomic operations on thread cancellation.
 static ssize_t transfer(Channel *channel, char *bytes, size_t count) {
     caml_enter_blocking_section();
-    ssize_t done = channel->is_output ? write(channel->descriptor, bytes, count)
-                                      : read(channel->descriptor, bytes, count);
+    ssize_t done =
+        syscall(channel->is_output ? SYS_write : SYS_read, channel->descriptor, bytes, count);
     if (done < 0) done = -errno;
     caml_leave_blocking_section();
-    if (done > 0) channel->moved += done;
+    if (done > 0) channel->offset += done;
     return done;
 }
 
@@ -238,6 +250,7 @@ size_t oxrt_channel_read(value block, char *bytes, size_t count) {
     Channel *channel = acquire(block);
     // A long read goes round an empty buffer. If it fails, the other way deals with the error.
     bool is_direct = count >= BUFFER_SIZE && channel->start == channel->end;
+    if (is_direct) channel->start = channel->end = 0;
     ssize_t done = is_direct ? transfer(channel, bytes, count) : -1;
     if (done < 0) done = (ssize_t)read_buffered(channel, bytes, count);
     release(block);
@@ -302,40 +315,56 @@ value oxrt_input_line(value block) {
 
 // Positions
 
+static off_t offset_of(Channel *channel) {
+    if (!channel->is_placed) {
+        off_t offset = lseek(channel->descriptor, 0, SEEK_CUR);
+        if (offset >= 0) channel->offset = offset;
+        channel->is_placed = true;
+    }
+    return channel->offset;
+}
+
 value oxrt_channel_position(value block) {
     Channel *channel = acquire(block);
-    off_t position = lseek(channel->descriptor, 0, SEEK_CUR),
-          waiting = channel->end - channel->start;
-    if (position < 0) position = channel->moved;
-    position += channel->is_output ? waiting : -waiting;
+    off_t waiting = channel->end - channel->start;
+    off_t position = offset_of(channel) + (channel->is_output ? waiting : -waiting);
     release(block);
     return Val_long(position);
 }
 
+// An input's buffer still has the `end` bytes that came before its offset.
 value oxrt_channel_seek(value block, value position) {
     Channel *channel = acquire(block);
     if (channel->is_output) drain(channel);
-    if (lseek(channel->descriptor, Long_val(position), SEEK_SET) < 0) fail(channel, errno);
-    channel->start = channel->end = 0;
+    size_t distance = offset_of(channel) - Long_val(position);
+    if (channel->end > 0 && distance <= channel->end) {
+        channel->start = channel->end - distance;
+    } else {
+        if (lseek(channel->descriptor, Long_val(position), SEEK_SET) < 0) fail(channel, errno);
+        channel->offset = Long_val(position);
+        channel->start = channel->end = 0;
+    }
     release(block);
     return Val_unit;
 }
 
 value oxrt_channel_length(value block) {
     Channel *channel = acquire(block);
-    off_t position = lseek(channel->descriptor, 0, SEEK_CUR);
-    off_t length = lseek(channel->descriptor, 0, SEEK_END);
-    if (length < 0 || lseek(channel->descriptor, position, SEEK_SET) < 0) fail(channel, errno);
+    off_t offset = offset_of(channel), length = lseek(channel->descriptor, 0, SEEK_END);
+    if (length < 0 || (length != offset && lseek(channel->descriptor, offset, SEEK_SET) < 0))
+        fail(channel, errno);
     release(block);
     return Val_long(length);
 }
 
-// A guess at how much is left to read.
+// A guess at how much is left to read, which is zero only at the end.
 value oxrt_channel_remaining(value block) {
     Channel *channel = acquire(block);
+    size_t count = available(channel);
     int unread = 0;
-    if (ioctl(channel->descriptor, FIONREAD, &unread) < 0 || unread < 0) unread = 0;
-    size_t count = channel->end - channel->start + unread;
+    if (channel->end == BUFFER_SIZE && ioctl(channel->descriptor, FIONREAD, &unread) == 0 &&
+        unread > 0)
+        count += unread;
     release(block);
     return Val_long(count);
 }
@@ -376,10 +405,13 @@ static value open_channel(value flags, value permissions, value path, bool is_ou
     caml_leave_blocking_section();
     if (descriptor < 0) oxrt_raise_system_error(error, name);
 
-    Channel *channel = caml_stat_alloc(sizeof *channel + BUFFER_SIZE);
-    *channel = (Channel){
-        .descriptor = descriptor, .is_output = is_output, .buffer = (char *)(channel + 1)};
-    value block = caml_alloc_custom_mem(&operations, sizeof channel, BUFFER_SIZE);
+    // Closing frees the buffer, and the system limits how many files are left open.
+    Channel *channel = caml_stat_alloc(sizeof *channel);
+    *channel = (Channel){.descriptor = descriptor,
+                         .is_output = is_output,
+                         .is_placed = true,
+                         .buffer = caml_stat_alloc(BUFFER_SIZE)};
+    value block = caml_alloc_custom_mem(&operations, sizeof channel, sizeof *channel);
     Field(block, 1) = (value)channel;
     if (is_output) list_output(channel);
     return block;
@@ -400,6 +432,8 @@ static int close_channel(value block) {
     int error = 0;
     while (channel->is_output && (error = try_to_drain(channel)) == EINTR) continue;
     if (channel->descriptor != CLOSED && close(channel->descriptor) < 0 && !error) error = errno;
+    if (channel->descriptor != CLOSED && !is_standard(channel)) free(channel->buffer);
+    channel->buffer = closed_buffer;
     channel->descriptor = CLOSED;
     channel->start = channel->end = 0;
     release(block);

@@ -2,6 +2,8 @@
 // ordered by tag, then size, then fields. The walk keeps its own stack, so depth is no limit.
 #include "prims/compare.h"
 
+#include "base/base.h"
+
 #include <caml/custom.h>
 #include <caml/fail.h>
 #include <stdbool.h>
@@ -37,11 +39,11 @@ CAMLnoret static void refuse(Walk *walk, const char *message) {
 
 static void grow(Walk *walk) {
     size_t capacity = 2 * walk->capacity + FIRST_CAPACITY;
-    PendingFields *larger = capacity < MOST_PENDING ? malloc(capacity * sizeof *larger) : NULL;
-    if (larger) memcpy(larger, walk->pending, walk->capacity * sizeof *larger);
+    PendingFields *grown = capacity < MOST_PENDING ? malloc(capacity * sizeof *grown) : NULL;
+    if (grown) memcpy(grown, walk->pending, walk->capacity * sizeof *grown);
     release(walk);
-    if (!larger) caml_raise_out_of_memory();
-    walk->pending = larger;
+    if (!grown) caml_raise_out_of_memory();
+    walk->pending = grown;
     walk->capacity = capacity;
 }
 
@@ -84,8 +86,8 @@ static int compare_immediate(const Walk *walk, value left, value right) {
 static inline int compare_sizes(Walk *walk, value left, value right) {
     if ((Hd_val(left) | Hd_val(right)) >> OXRT_HEADER_RAW_SHIFT)
         refuse(walk, "compare: mixed block value");
-    int order = OXRT_ORDER(Wosize_val(left), Wosize_val(right));
-    return order || Wosize_val(left) == 0 ? order : SAME_SHAPE;
+    if (Wosize_val(left) != Wosize_val(right)) return Wosize_val(left) < Wosize_val(right) ? -1 : 1;
+    return LIKELY(Wosize_val(left)) ? SAME_SHAPE : 0;
 }
 
 static value forwarded(value v) {
@@ -93,7 +95,7 @@ static value forwarded(value v) {
     return v;
 }
 
-static int compare_special(Walk *walk, value *left_place, value *right_place) {
+NOINLINE static int compare_special(Walk *walk, value *left_place, value *right_place) {
     value left = *left_place = forwarded(*left_place);
     value right = *right_place = forwarded(*right_place);
     if (left == right && walk->total) return 0;
@@ -119,6 +121,9 @@ static inline int compare_outsides(Walk *walk, value *left, value *right) {
     if (is_pointer(*left) && is_pointer(*right) && Tag_val(*left) == Tag_val(*right)) {
         if (Tag_val(*left) < Forcing_tag) return compare_sizes(walk, *left, *right);
         if (Tag_val(*left) == String_tag) return oxrt_string_order(*left, *right);
+        if (Tag_val(*left) == Double_tag &&
+            !__builtin_isunordered(Double_val(*left), Double_val(*right)))
+            return OXRT_ORDER(Double_val(*left), Double_val(*right));
     }
     value copies[] = {*left, *right};
     int order = compare_special(walk, &copies[0], &copies[1]);

@@ -14,5 +14,6 @@ static inline char *oxrt_write_decimal(char *end, uint64_t number) {
 // As C's printf with "%.*" and the conversion.
 void oxrt_text_add_float(OxrtText *text, char conversion, int precision, double number);
 
-// Reads a sign, up to 15 digits and a point. Says whether the text is just that.
+// Reads a number of up to 19 digits that is neither huge nor tiny, and says whether the text is
+// just that. A zero byte follows the text.
 bool oxrt_read_short_decimal(const char *text, size_t length, double *number);

@@ -1,7 +1,5 @@
 // MD5 (RFC 1321) and BLAKE2b (RFC 7693), over a state that is kept in OCaml bytes.
 #include <caml/alloc.h>
-#include <math.h>
-#include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -18,34 +16,35 @@ typedef struct {
     unsigned char block[BLAKE_BLOCK];
 } Digest;
 
-static uint32_t md5_sines[64];
+#define MD5_START {0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476}
 
-static void compute_md5_sines(void) {
-    for (int i = 0; i < 64; i++) md5_sines[i] = (uint32_t)(fabs(sin(i + 1)) * 0x1p32);
-}
-
-static void md5_compress(Digest *digest) {
+// Once the loop is unrolled, the sines are constants.
+static void md5_compress(uint32_t *state, const unsigned char *block) {
     static const int shifts[4][4] = {
         {7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
     static const int first_word[] = {0, 1, 5, 0}, stride[] = {1, 5, 3, 7};
-    uint32_t words[16];
-    memcpy(words, digest->block, sizeof words);
-    uint32_t a = digest->md5[0], b = digest->md5[1], c = digest->md5[2], d = digest->md5[3];
+    uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
 #pragma GCC unroll 64
     for (int step = 0; step < 64; step++) {
         int round = step / 16, shift = shifts[round][step % 4];
-        uint32_t choices[] = {d ^ (b & (c ^ d)), (b & d) + (c & ~d), b ^ c ^ d, c ^ (b | ~d)};
-        uint32_t word = words[(first_word[round] + stride[round] * step) % 16];
-        uint32_t sum = a + md5_sines[step] + word + choices[round];
+        uint32_t choices[] = {d ^ (b & (c ^ d)), b & d, b ^ (c ^ d), c ^ (b | ~d)};
+        uint32_t word;
+        memcpy(&word, block + (first_word[round] + stride[round] * step) % 16 * sizeof word,
+               sizeof word);
+        // All that does not wait for `b` is added first. The compiler would not keep to that.
+        uint32_t sum = a + (uint32_t)(__builtin_fabs(__builtin_sin(step + 1)) * 0x1p32) + word +
+                       (round == 1 ? c & ~d : 0);
+        __asm__("" : "+r"(sum));
+        sum += choices[round];
         a = d;
         d = c;
         c = b;
         b += sum << shift | sum >> (32 - shift);
     }
-    digest->md5[0] += a;
-    digest->md5[1] += b;
-    digest->md5[2] += c;
-    digest->md5[3] += d;
+    state[0] += a;
+    state[1] += b;
+    state[2] += c;
+    state[3] += d;
 }
 
 static const uint64_t blake_start[8] = {0x6A09E667F3BCC908, 0xBB67AE8584CAA73B, 0x3C6EF372FE94F82B,
@@ -90,7 +89,7 @@ static void blake_compress(Digest *digest, bool is_last) {
 
 static void compress(Digest *digest) {
     if (digest->block_size == MD5_BLOCK)
-        md5_compress(digest);
+        md5_compress(digest->md5, digest->block);
     else
         blake_compress(digest, false);
     digest->waiting = 0;
@@ -113,11 +112,7 @@ static value box(Digest digest) {
 }
 
 value oxrt_md5_start(CAMLunused value unit) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, compute_md5_sines);
-    return box((Digest){.md5 = {0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476},
-                        .block_size = MD5_BLOCK,
-                        .digest_length = MD5_LENGTH});
+    return box((Digest){.md5 = MD5_START, .block_size = MD5_BLOCK, .digest_length = MD5_LENGTH});
 }
 
 value oxrt_blake2b_start(value length) {
@@ -133,23 +128,34 @@ value oxrt_digest_add(value state, value bytes, value start, value count) {
     return Val_unit;
 }
 
+// Takes the last `count` of the `total` bytes.
+static value md5_finish(uint32_t *state, const unsigned char *bytes, size_t count, uint64_t total) {
+    for (; count >= MD5_BLOCK; bytes += MD5_BLOCK, count -= MD5_BLOCK) md5_compress(state, bytes);
+    unsigned char last[MD5_BLOCK] = {0};
+    uint64_t bits = 8 * total;
+    memcpy(last, bytes, count);
+    last[count] = 0x80;
+    if (count >= MD5_BLOCK - sizeof bits) {
+        md5_compress(state, last);
+        memset(last, 0, sizeof last);
+    }
+    memcpy(last + MD5_BLOCK - sizeof bits, &bits, sizeof bits);
+    md5_compress(state, last);
+    value result = caml_alloc_string(MD5_LENGTH);
+    for (int i = 0; i < 4; i++) ((volatile uint32_t *)result)[i] = state[i];
+    return result;
+}
+
 value oxrt_digest_finish(value state) {
     Digest *digest = (Digest *)state;
-    if (digest->block_size == MD5_BLOCK) {
-        static const unsigned char padding[MD5_BLOCK] = {0x80};
-        uint64_t bits = 8 * digest->total;
-        absorb(digest, padding, MD5_BLOCK - (digest->total + sizeof bits) % MD5_BLOCK);
-        absorb(digest, &bits, sizeof bits);
-        md5_compress(digest);
-    } else {
-        memset(digest->block + digest->waiting, 0, BLAKE_BLOCK - digest->waiting);
-        blake_compress(digest, true);
-    }
+    if (digest->block_size == MD5_BLOCK)
+        return md5_finish(digest->md5, digest->block, digest->waiting, digest->total);
+    memset(digest->block + digest->waiting, 0, BLAKE_BLOCK - digest->waiting);
+    blake_compress(digest, true);
     return caml_alloc_initialized_string(digest->digest_length, (const char *)digest->blake);
 }
 
 value caml_md5_string(value bytes, value start, value count) {
-    value state = oxrt_md5_start(Val_unit);
-    oxrt_digest_add(state, bytes, start, count);
-    return oxrt_digest_finish(state);
+    return md5_finish((uint32_t[])MD5_START, &Byte_u(bytes, Long_val(start)), Long_val(count),
+                      Long_val(count));
 }

@@ -177,6 +177,8 @@ value oxrt_format_directive(value source, value position) {
                       Val_long(directive.precision),   body,
                       Val_long(directive.next - start)};
     value record = caml_alloc_small(sizeof fields / sizeof *fields, 0);
-    memcpy(Op_val(record), fields, sizeof fields);
+    // A wider copy would wait for the stores above.
+#pragma GCC unroll 8
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) Field(record, i) = fields[i];
     return record;
 }

@@ -34,8 +34,11 @@ value caml_float_of_string(value string) {
         return caml_copy_double(number);
     OxrtText text;
     oxrt_text_init(&text);
-    for (size_t i = 0; i < caml_string_length(string); i++)
-        if (Byte(string, i) != '_') oxrt_text_add_char(&text, Byte(string, i));
+    char *kept = oxrt_text_room(&text, caml_string_length(string));
+    size_t count = 0;
+    for (size_t i = 0, length = caml_string_length(string); i < length; i++)
+        if (Byte(string, i) != '_') kept[count++] = Byte(string, i);
+    text.length = count;
     *oxrt_text_room(&text, 1) = 0;
     char *end;
     number = strtod(text.bytes, &end);

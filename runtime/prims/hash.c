@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/base.h"
 #include "prims/system.h"
 
 enum { MOST_VISITED = 256, MOST_FORWARDS = 1000, USUAL_MEANINGFUL = 10, USUAL_VISITED = 100 };
@@ -50,7 +51,7 @@ uint32_t caml_hash_mix_float(uint32_t hash, float number) {
     return mix(hash, bits);
 }
 
-uint32_t caml_hash_mix_string(uint32_t hash, value string) {
+static inline uint32_t mix_string(uint32_t hash, value string) {
     const uint32_t *words = (const uint32_t *)string;
     size_t length = caml_string_length(string), whole = length / 4, left_over = length % 4;
     for (size_t i = 0; i < whole; i++) hash = mix(hash, words[i]);
@@ -58,11 +59,19 @@ uint32_t caml_hash_mix_string(uint32_t hash, value string) {
     return hash ^ (uint32_t)length;
 }
 
+uint32_t caml_hash_mix_string(uint32_t hash, value string) {
+    return mix_string(hash, string);
+}
+
+typedef struct {
+    const value *next, *end;
+} Fields;
+
 typedef struct {
     uint32_t hash;
     intnat meaningful; // How many more numbers, strings and the like may count.
-    size_t queued, limit;
-    value queue[MOST_VISITED];
+    size_t room;       // How many more fields may be queued.
+    Fields *last;      // The end of the queue.
 } Walk;
 
 static inline void count(Walk *walk, uint32_t hash) {
@@ -70,80 +79,91 @@ static inline void count(Walk *walk, uint32_t hash) {
     walk->meaningful--;
 }
 
-static inline void visit_fields(Walk *walk, value block) {
-    walk->hash = mix(walk->hash, Make_header(Wosize_val(block), Tag_val(block)));
-    mlsize_t size = Scannable_wosize_val(block);
-    for (mlsize_t i = 0; i < size && walk->queued < walk->limit; i++)
-        walk->queue[walk->queued++] = Field(block, i);
-}
-
-static inline void visit_block(Walk *walk, value block) {
-    switch (Tag_val(block)) {
-    case String_tag: count(walk, caml_hash_mix_string(walk->hash, block)); break;
-    case Double_tag:
-    case Double_array_tag:
-        for (mlsize_t i = 0; i < Wosize_val(block) && walk->meaningful > 0; i++)
-            count(walk, caml_hash_mix_double(walk->hash, Double_field(block, i)));
-        break;
-    case Object_tag: count(walk, caml_hash_mix_intnat(walk->hash, Oid_val(block))); break;
-    case Closure_tag: count(walk, mix(walk->hash, Field(block, OXRT_CLOSURE_CODE))); break;
-    case Custom_tag:
-        if (Custom_ops_val(block)->hash)
-            count(walk, mix(walk->hash, Custom_ops_val(block)->hash(block)));
-        break;
-    case Abstract_tag:
-    case Cont_tag:
-    case Forward_tag: break;
-    default: visit_fields(walk, block);
-    }
-}
-
 static inline bool is_immediate(value v) {
     return Is_long(v) || Is_null(v);
 }
 
-value caml_hash(value meaningful, value limit, value seed, value root) {
-    Walk walk;
-    walk.hash = Long_val(seed);
-    walk.meaningful = Long_val(meaningful);
-    walk.limit = Unsigned_long_val(limit) < MOST_VISITED ? Long_val(limit) : MOST_VISITED;
-    walk.queue[0] = root;
-    walk.queued = 1;
-    for (size_t next = 0; next < walk.queued && walk.meaningful > 0; next++) {
-        value v = walk.queue[next];
-        for (int i = 0; !is_immediate(v) && Tag_val(v) == Forward_tag && i < MOST_FORWARDS; i++)
-            v = Forward_val(v);
-        if (is_immediate(v))
-            count(&walk, caml_hash_mix_intnat(walk.hash, v));
-        else
-            visit_block(&walk, v);
+static inline Fields take_fields(Walk *walk, value block) {
+    walk->hash = mix(walk->hash, Make_header(Wosize_val(block), Tag_val(block)));
+    size_t size = smaller(Scannable_wosize_val(block), walk->room);
+    walk->room -= size;
+    return (Fields){Op_val(block), Op_val(block) + size};
+}
+
+static inline void queue_fields(Walk *walk, value block) {
+    Fields fields = *walk->last = take_fields(walk, block);
+    walk->last += fields.next != fields.end;
+}
+
+// Takes and gives a copy, so that the walk can stay in registers.
+NOINLINE static Walk visit_unusual(Walk walk, value v) {
+    for (int i = 0; !is_immediate(v) && Tag_val(v) == Forward_tag && i < MOST_FORWARDS; i++)
+        v = Forward_val(v);
+    if (is_immediate(v)) {
+        count(&walk, caml_hash_mix_intnat(walk.hash, v));
+        return walk;
+    }
+    switch (Tag_val(v)) {
+    case String_tag: count(&walk, mix_string(walk.hash, v)); break;
+    case Double_tag:
+    case Double_array_tag:
+        for (mlsize_t i = 0; i < Wosize_val(v) && walk.meaningful > 0; i++)
+            count(&walk, caml_hash_mix_double(walk.hash, Double_field(v, i)));
+        break;
+    case Object_tag: count(&walk, caml_hash_mix_intnat(walk.hash, Oid_val(v))); break;
+    case Closure_tag: count(&walk, mix(walk.hash, Field(v, OXRT_CLOSURE_CODE))); break;
+    case Custom_tag:
+        if (Custom_ops_val(v)->hash) count(&walk, mix(walk.hash, Custom_ops_val(v)->hash(v)));
+        break;
+    case Abstract_tag:
+    case Cont_tag:
+    case Forward_tag: break;
+    default: queue_fields(&walk, v);
+    }
+    return walk;
+}
+
+ALWAYS_INLINE void visit(Walk *walk, value v) {
+    if (is_immediate(v))
+        count(walk, caml_hash_mix_intnat(walk->hash, v));
+    else if (Tag_val(v) < Forcing_tag)
+        queue_fields(walk, v);
+    else if (Tag_val(v) == String_tag)
+        count(walk, mix_string(walk->hash, v));
+    else if (Tag_val(v) == Double_tag)
+        count(walk, caml_hash_mix_double(walk->hash, Double_val(v)));
+    else
+        *walk = visit_unusual(*walk, v);
+}
+
+ALWAYS_INLINE value hash_deeply(intnat meaningful, size_t limit, value seed, value root) {
+    Fields queue[MOST_VISITED], fields = {&root, &root + 1};
+    Walk walk = {Long_val(seed), meaningful, larger(limit, 1) - 1, queue};
+    if (meaningful > 0 && !is_immediate(root) && Tag_val(root) < Forcing_tag)
+        fields = take_fields(&walk, root);
+    for (const Fields *first = queue; walk.meaningful > 0;) {
+        if (fields.next == fields.end) {
+            if (first == walk.last) break;
+            fields = *first++;
+        }
+        visit(&walk, *fields.next++);
     }
     return finish(walk.hash);
 }
 
-// A short tuple or record of integers and strings needs no queue. Says whether the block is one.
-static inline bool mix_flat_block(uint32_t *hash, value block) {
-    mlsize_t size = Hd_val(block) >> OXRT_HEADER_SIZE_SHIFT; // Huge if it has raw words.
-    if (Tag_val(block) >= Forcing_tag || size > USUAL_MEANINGFUL) return false;
-    *hash = mix(*hash, Make_header(size, Tag_val(block)));
-    for (mlsize_t i = 0; i < size; i++) {
-        value field = Field(block, i);
-        if (is_immediate(field))
-            *hash = caml_hash_mix_intnat(*hash, field);
-        else if (Tag_val(field) == String_tag)
-            *hash = caml_hash_mix_string(*hash, field);
-        else
-            return false;
-    }
-    return true;
+value caml_hash(value meaningful, value limit, value seed, value root) {
+    return hash_deeply(Long_val(meaningful), smaller(Unsigned_long_val(limit), MOST_VISITED), seed,
+                       root);
+}
+
+NOINLINE static value hash_block(value seed, value block) {
+    return hash_deeply(USUAL_MEANINGFUL, USUAL_VISITED, seed, block);
 }
 
 value oxrt_hash(value seed, value v) {
     if (is_immediate(v)) return finish(caml_hash_mix_intnat(Long_val(seed), v));
-    if (Tag_val(v) == String_tag) return finish(caml_hash_mix_string(Long_val(seed), v));
-    uint32_t hash = Long_val(seed);
-    if (mix_flat_block(&hash, v)) return finish(hash);
-    return caml_hash(Val_long(USUAL_MEANINGFUL), Val_long(USUAL_VISITED), seed, v);
+    if (Tag_val(v) == String_tag) return finish(mix_string(Long_val(seed), v));
+    return hash_block(seed, v);
 }
 
 value caml_string_hash(value seed, value string) {

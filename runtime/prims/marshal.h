@@ -3,6 +3,7 @@
 #pragma once
 
 #include <caml/intext.h>
+#include <string.h>
 
 // The small header holds four 32-bit numbers after its magic: the length of the data, the count of
 // objects that can be shared, and their words on 32-bit and on 64-bit machines. The large one
@@ -50,6 +51,28 @@ enum {
 
 // What a nativeint's bytes begin with.
 enum { NATIVEINT_IN_32_BITS = 1, NATIVEINT_IN_64_BITS = 2 };
+
+// The identifiers of int32, int64 and nativeint have two characters and a zero.
+enum { INTEGER_IDENTIFIER_BYTES = 3 };
+
+static inline void copy_reversing_each(char *target, const char *source, size_t count, int width) {
+    for (size_t offset = 0; offset < count * width; offset += width) {
+        uint64_t number = 0;
+        memcpy(&number, source + offset, width);
+        number = __builtin_bswap64(number) >> (64 - 8 * width);
+        memcpy(target + offset, &number, width);
+    }
+}
+
+// Copies numbers of 1, 2, 4 or 8 bytes between this machine's order and a message's.
+static inline void copy_reversing(void *target, const void *source, size_t count, int width) {
+    switch (width) {
+    case 1: memcpy(target, source, count); break;
+    case 2: copy_reversing_each(target, source, count, 2); break;
+    case 4: copy_reversing_each(target, source, count, 4); break;
+    default: copy_reversing_each(target, source, count, 8);
+    }
+}
 
 // For a custom operation: how many bytes of the message are left.
 size_t oxrt_deserialize_remaining(void);

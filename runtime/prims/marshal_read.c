@@ -1,4 +1,5 @@
-// Reading values back. The tables are on the OCaml heap, because what they point at may move.
+// Reading values back. A short message's tables are on the stack, which pins what they point at. A
+// long one's blocks would be promoted while it is being read, so they start old and never move.
 #include <caml/alloc.h>
 #include <caml/custom.h>
 #include <caml/fail.h>
@@ -12,16 +13,25 @@
 #include "prims/bigarray.h"
 #include "prims/channel.h"
 #include "prims/marshal.h"
+#include "prims/short_string.h"
 
-enum { LONG_MESSAGE_BYTES = 256 << 10, USUAL_EXPANSION = 4 };
+enum { LONG_MESSAGE_BYTES = 256 << 10, LONG_MESSAGE_OBJECTS = 512, USUAL_EXPANSION = 4 };
+enum { NEAR_HOLES = 32 };
+
+// A block whose fields, from `next` up to `end`, are still to be read.
+typedef struct {
+    value block;
+    uintnat next, end;
+} Hole;
 
 typedef struct {
     const unsigned char *next, *end;
-    value objects; // Those that can be referred back to.
-    uintnat object_count;
-    value pending; // Pairs: an unfinished block, and its next field.
-    uintnat pending_count;
-    bool is_long; // Its blocks would be promoted while it is being read, so they start old.
+    value *objects; // Those that can be referred back to. The root keeps them alive.
+    uintnat object_count, most_objects;
+    bool is_long;
+    uintnat hole_count;
+    Hole *near_holes;
+    value far_holes; // Pairs on the heap: a block, and its next field.
 } Reader;
 
 // For custom operations, whose interface has no room to pass it. It is set before each is called.
@@ -82,10 +92,8 @@ size_t oxrt_deserialize_remaining(void) {
 }
 
 void oxrt_deserialize_block(void *numbers, intnat count, int width) {
-    for (intnat i = 0; i < count; i++) {
-        uint64_t number = get_unsigned(current, width);
-        memcpy((char *)numbers + i * width, &number, width);
-    }
+    if ((uintnat)count > oxrt_deserialize_remaining()) reject();
+    copy_reversing(numbers, take(current, count * width), count, width);
 }
 
 float caml_deserialize_float_4(void) {
@@ -107,28 +115,35 @@ void caml_deserialize_error(const char *message) {
 // Values
 
 static inline value remember(Reader *reader, value block) {
-    if (reader->object_count < Wosize_val(reader->objects))
-        store_value(&Field(reader->objects, reader->object_count++), block);
+    if (reader->object_count < reader->most_objects)
+        reader->objects[reader->object_count++] = block;
     return block;
 }
 
-static value get_shared(Reader *reader, int width) {
+static inline value get_shared(Reader *reader, int width) {
     uintnat distance = get_unsigned(reader, width);
     if (distance == 0 || distance > reader->object_count) reject();
-    return Field(reader->objects, reader->object_count - distance);
+    return reader->objects[reader->object_count - distance];
 }
 
-static inline value allocate(const Reader *reader, header_t header) {
+ALWAYS_INLINE value allocate(const Reader *reader, header_t header) {
     if (UNLIKELY(Wosize_hd(header) - 1 >= Max_young_wosize)) return oxrt_alloc_with_header(header);
-    return reader->is_long ? oxrt_allocate_old_in_bulk(header) : allocate_young(header);
+    return reader->is_long ? allocate_old_in_bulk(header) : allocate_young(header);
 }
 
-static inline value get_string(Reader *reader, uintnat length) {
+ALWAYS_INLINE value get_string(Reader *reader, uintnat length) {
     const char *bytes = (const char *)take(reader, length);
-    size_t words = length / WORD_BYTES + 1;
-    value string = allocate(reader, Make_header(words, String_tag));
+    size_t last = length / WORD_BYTES;
+    value string = allocate(reader, Make_header(last + 1, String_tag));
     string_pad(string, length);
-    memcpy(Bp_val(string), bytes, length);
+    if (length <= MAX_SHORT_STRING && reader->end - reader->next >= WORD_BYTES) {
+        value padding = Field(string, last);
+        short_string_copy(Bp_val(string), bytes, length + 1);
+        Field(string, last) =
+            (Field(string, last) & ((1L << length % WORD_BYTES * 8) - 1)) | padding;
+    } else {
+        memcpy(Bp_val(string), bytes, length);
+    }
     return remember(reader, string);
 }
 
@@ -150,6 +165,14 @@ static const struct custom_operations *find_operations(const char *identifier) {
     caml_failwith("input_value: unknown custom block identifier");
 }
 
+static inline value allocate_custom(Reader *reader, const struct custom_operations *operations,
+                                    size_t bytes) {
+    value block =
+        allocate(reader, Make_header(1 + round_up(bytes, WORD_BYTES) / WORD_BYTES, Custom_tag));
+    Custom_ops_val(block) = operations;
+    return block;
+}
+
 // The data is read aside first, so that a finaliser never meets a half-read block.
 static value get_registered(Reader *reader, const char *identifier, bool is_sized) {
     const struct custom_operations *operations = find_operations(identifier);
@@ -162,29 +185,39 @@ static value get_registered(Reader *reader, const char *identifier, bool is_size
     current = reader;
     if (operations->deserialize(Bp_val(data)) != size)
         caml_failwith("input_value: incorrect length of serialized custom block");
-    value block = caml_alloc_custom(operations, size, 0, 1);
+    value block = operations->finalize ? caml_alloc_custom(operations, size, 0, 1)
+                                       : allocate_custom(reader, operations, size);
     memcpy(Data_custom_val(block), Bp_val(data), size);
     return block;
 }
 
-static value get_custom(Reader *reader, bool is_sized) {
-    const char *identifier = (const char *)reader->next;
-    take(reader, strnlen(identifier, reader->end - reader->next) + 1);
-    if (strcmp(identifier, caml_int32_ops.identifier) == 0)
-        return caml_copy_int32(get_signed(reader, 4));
-    if (strcmp(identifier, caml_int64_ops.identifier) == 0)
-        return caml_copy_int64(get_signed(reader, 8));
-    if (strcmp(identifier, caml_nativeint_ops.identifier) != 0)
-        return get_registered(reader, identifier, is_sized);
-    bool is_short = get_unsigned(reader, 1) == NATIVEINT_IN_32_BITS;
-    return caml_copy_nativeint(is_short ? get_signed(reader, 4) : get_signed(reader, 8));
+static inline bool takes_identifier(Reader *reader, const struct custom_operations *integers) {
+    if (reader->end - reader->next < INTEGER_IDENTIFIER_BYTES ||
+        memcmp(reader->next, integers->identifier, INTEGER_IDENTIFIER_BYTES) != 0)
+        return false;
+    reader->next += INTEGER_IDENTIFIER_BYTES;
+    return true;
 }
 
-// A block whose fields, from `next` up to `end`, are still to be read.
-typedef struct {
-    value block;
-    uintnat next, end;
-} Hole;
+static inline value get_boxed_integer(Reader *reader, const struct custom_operations *operations,
+                                      bool is_short) {
+    value box = allocate_custom(reader, operations, WORD_BYTES);
+    Field(box, 1) = is_short ? get_signed(reader, 4) : get_signed(reader, 8);
+    return box;
+}
+
+static value get_custom(Reader *reader, bool is_sized) {
+    if (takes_identifier(reader, &caml_int64_ops))
+        return get_boxed_integer(reader, &caml_int64_ops, false);
+    if (takes_identifier(reader, &caml_int32_ops))
+        return get_boxed_integer(reader, &caml_int32_ops, true);
+    if (takes_identifier(reader, &caml_nativeint_ops))
+        return get_boxed_integer(reader, &caml_nativeint_ops,
+                                 get_unsigned(reader, 1) == NATIVEINT_IN_32_BITS);
+    const char *identifier = (const char *)reader->next;
+    take(reader, strnlen(identifier, reader->end - reader->next) + 1);
+    return get_registered(reader, identifier, is_sized);
+}
 
 ALWAYS_INLINE Hole get_block(Reader *reader, header_t header) {
     mlsize_t size = Wosize_hd(header), raw = header >> OXRT_HEADER_RAW_SHIFT;
@@ -196,7 +229,7 @@ ALWAYS_INLINE Hole get_block(Reader *reader, header_t header) {
     if (raw && Tag_hd(header) >= OXRT_TAG_FORCING && Tag_hd(header) != Closure_tag) reject();
     value block =
         allocate(reader, Make_header(size, Tag_hd(header)) | raw << OXRT_HEADER_RAW_SHIFT);
-    for (mlsize_t i = 0; i < size - raw; i++) Field(block, i) = Val_unit;
+    fill_words(Op_val(block), Val_unit, size - raw);
     if (raw) memcpy(&Field(block, size - raw), take(reader, Bsize_wsize(raw)), Bsize_wsize(raw));
     return (Hole){remember(reader, block), 0, size - raw};
 }
@@ -259,19 +292,28 @@ ALWAYS_INLINE Hole get_item(Reader *reader) {
     }
 }
 
-static void postpone(Reader *reader, Hole hole) {
-    if (reader->pending_count == Wosize_val(reader->pending)) {
-        value larger = caml_alloc_tuple(2 * reader->pending_count + 32);
-        oxrt_blit_values(Op_val(larger), Op_val(reader->pending), reader->pending_count);
-        reader->pending = larger;
+NOINLINE static void postpone_far(Reader *reader, Hole hole, size_t index) {
+    if (index == Wosize_val(reader->far_holes)) {
+        value larger = caml_alloc_tuple(2 * (index + NEAR_HOLES));
+        oxrt_blit_values(Op_val(larger), Op_val(reader->far_holes), index);
+        reader->far_holes = larger;
     }
-    store_value(&Field(reader->pending, reader->pending_count++), hole.block);
-    Field(reader->pending, reader->pending_count++) = Val_long(hole.next);
+    store_value(&Field(reader->far_holes, index), hole.block);
+    Field(reader->far_holes, index + 1) = Val_long(hole.next);
 }
 
-static Hole resume(Reader *reader) {
-    reader->pending_count -= 2;
-    const value *pair = &Field(reader->pending, reader->pending_count);
+static inline void postpone(Reader *reader, Hole hole) {
+    size_t index = reader->hole_count++;
+    if (LIKELY(index < NEAR_HOLES))
+        reader->near_holes[index] = hole;
+    else
+        postpone_far(reader, hole, 2 * (index - NEAR_HOLES));
+}
+
+static inline Hole resume(Reader *reader) {
+    size_t index = --reader->hole_count;
+    if (LIKELY(index < NEAR_HOLES)) return reader->near_holes[index];
+    const value *pair = &Field(reader->far_holes, 2 * (index - NEAR_HOLES));
     return (Hole){pair[0], Long_val(pair[1]), Scannable_wosize_val(pair[0])};
 }
 
@@ -291,7 +333,7 @@ static value get_value(Reader *reader) {
         if (item.next < item.end) {
             if (hole.next < hole.end) postpone(reader, hole);
             hole = item;
-        } else if (hole.next == hole.end && reader->pending_count > 0) {
+        } else if (hole.next == hole.end && reader->hole_count > 0) {
             hole = resume(reader);
         }
     }
@@ -325,16 +367,23 @@ value caml_input_value_from_block(const char *bytes, intnat length) {
         fail("input_val_from_string", "bad length");
     const unsigned char *start = (const unsigned char *)bytes;
     CAMLparam1(start);
-    Reader reader = {
-        .next = start, .end = start + header.size + header.data_size, .pending = Atom(0)};
+    value near_objects[LONG_MESSAGE_OBJECTS];
+    Hole near_holes[NEAR_HOLES];
+    Reader reader = {.next = start,
+                     .end = start + header.size + header.data_size,
+                     .objects = near_objects,
+                     .near_holes = near_holes,
+                     .far_holes = Atom(0)};
     int width = header.size == SMALL_HEADER ? 4 : 8;
     take(&reader, 2 * width);
     uintnat object_count = get_unsigned(&reader, width);
     if (object_count > header.data_size) reject();
     reader.next = start + header.size;
-    reader.is_long = header.data_size >= LONG_MESSAGE_BYTES;
+    reader.most_objects = object_count;
+    reader.is_long = header.data_size >= LONG_MESSAGE_BYTES || object_count > LONG_MESSAGE_OBJECTS;
     if (reader.is_long) oxrt_collect_before_taking(USUAL_EXPANSION * header.data_size, 0);
-    reader.objects = caml_alloc_tuple(object_count);
+    if (object_count > LONG_MESSAGE_OBJECTS)
+        reader.objects = Op_val(caml_alloc(object_count, Abstract_tag));
     return get_value(&reader);
 }
 

@@ -11,7 +11,7 @@ enum { MAX_SHORT_STRING = 64 };
 // Room for a string of this length, and a word more that may be scribbled on; or NULL if the string
 // is long or the span is full. Nothing else may be allocated until it is finished.
 static inline char *short_string_begin(size_t length) {
-    uintptr_t address = oxrt_thread.heap_next;
+    uintptr_t address = heap_next();
     bool fits = length <= MAX_SHORT_STRING &&
                 address + MAX_SHORT_STRING + (size_t)3 * WORD_BYTES <= oxrt_thread.heap_limit;
     return LIKELY(fits) ? (char *)block_at(address) : NULL;
@@ -30,7 +30,7 @@ static inline value short_string_finish(char *bytes, size_t length) {
     memset(bytes + length, 0, WORD_BYTES);
     bytes[last] = (char)(last - length);
     Hd_val((value)bytes) = Make_header(words, String_tag);
-    oxrt_thread.heap_next = (uintptr_t)bytes + last + 1;
+    set_heap_next((uintptr_t)bytes + last + 1);
     return (value)bytes;
 }
 

@@ -12,9 +12,6 @@
 // Throughout, r8 is the thread, r9 the fiber that is running, and rbx the one to go to.
 #include "assembly.inc"
 
-// Compiled code reaches the bump pointers in this way, which lets the processor forward them.
-#define OWN(offset) %gs:oxrt_origin + offset(%rip)
-
 #define ENDING_RETURNED 1 // The library's type `ending`, tagged.
 #define ENDING_RAISED 3
 #define WANTS_TO_RESUME 2 // A result that is no value.
@@ -64,9 +61,9 @@ FUNCTION \name\()_code
 // Stores are what a switch costs, and most of these would change nothing.
 .macro LEAVE_FIBER
     mov %rsp, FIBER_STACK_POINTER(%r9)
-    mov OWN(ABI_REGION_NEXT), %rax
-    mov OWN(ABI_REGION_WATERMARK), %rcx
-    mov OWN(ABI_HANDLER), %rdx
+    mov ABI(ABI_REGION_NEXT), %rax
+    mov ABI(ABI_REGION_WATERMARK), %rcx
+    mov ABI(ABI_HANDLER), %rdx
     cmp %rax, FIBER_REGION_NEXT(%r9)
     jne .Lsave\@
     cmp %rcx, FIBER_REGION_WATERMARK(%r9)
@@ -89,9 +86,9 @@ FUNCTION \name\()_code
 .Lleft\@:
     ASIDE .Lleave\@
     mov %rsp, FIBER_STACK_POINTER(%r9)
-    COPY OWN(ABI_REGION_NEXT), FIBER_REGION_NEXT(%r9)
-    COPY OWN(ABI_REGION_WATERMARK), FIBER_REGION_WATERMARK(%r9)
-    COPY OWN(ABI_HANDLER), FIBER_HANDLER(%r9)
+    COPY ABI(ABI_REGION_NEXT), FIBER_REGION_NEXT(%r9)
+    COPY ABI(ABI_REGION_WATERMARK), FIBER_REGION_WATERMARK(%r9)
+    COPY ABI(ABI_HANDLER), FIBER_HANDLER(%r9)
     BACK .Lleft\@
 .endm
 
@@ -99,9 +96,9 @@ FUNCTION \name\()_code
 .macro CHANGE_STACK offset
     mov %rbx, THREAD_FIBER(%r8)
     // A request for a poll stays, unless it comes just now. A collection's leader repeats it.
-    cmpq $-1, OWN(ABI_STACK_LIMIT)
+    cmpq $-1, ABI(ABI_STACK_LIMIT)
     je .Llimited\@
-    COPY FIBER_STACK_LIMIT(%rbx), OWN(ABI_STACK_LIMIT)
+    COPY FIBER_STACK_LIMIT(%rbx), ABI(ABI_STACK_LIMIT)
 .Llimited\@:
     cmpw $1, FIBER_IS_DIRTY(%rbx)       // It is dirty, and no guest.
     jne .Ladmit\@
@@ -118,8 +115,8 @@ FUNCTION \name\()_code
 .macro ENTER_FIBER
     movups FIBER_REGION_NEXT(%rbx), %xmm0
     movups FIBER_REGION_WATERMARK(%rbx), %xmm1
-    movups %xmm0, OWN(ABI_REGION_NEXT)
-    movups %xmm1, OWN(ABI_REGION_WATERMARK)
+    movups %xmm0, ABI(ABI_REGION_NEXT)
+    movups %xmm1, ABI(ABI_REGION_WATERMARK)
     CHANGE_STACK FIBER_STACK_POINTER
 .endm
 
@@ -200,11 +197,11 @@ PRIMITIVE oxrt_perform, 2
     FIND_FIBER
     cmpl $0, FIBER_BARRIERS(%r9)
     jne .Lunhandled
-    mov OWN(ABI_HEAP_NEXT), %rax
+    mov ABI(ABI_HEAP_NEXT), %rax
     lea CONTINUATION_BYTES(%rax), %rcx
-    cmp OWN(ABI_HEAP_LIMIT), %rcx
+    cmp ABI(ABI_HEAP_LIMIT), %rcx
     ja .Lnursery_full
-    mov %rcx, OWN(ABI_HEAP_NEXT)
+    mov %rcx, ABI(ABI_HEAP_NEXT)
 .Lallocated:
     lea 8(%rax), %r14
     movq $CONTINUATION_HEADER, (%rax)
@@ -326,10 +323,10 @@ PRIMITIVE oxrt_start, 3
     mov %r15, FIBER_RECEIVER(%rbx)
     movb $1, FIBER_IN_USE(%rbx)
     LEAVE_FIBER
-    COPY FIBER_REGION_END(%rbx), OWN(ABI_REGION_LIMIT)
+    COPY FIBER_REGION_END(%rbx), ABI(ABI_REGION_LIMIT)
     mov FIBER_REGION_START(%rbx), %r15
-    mov %r15, OWN(ABI_REGION_NEXT)
-    mov %r15, OWN(ABI_REGION_WATERMARK)
+    mov %r15, ABI(ABI_REGION_NEXT)
+    mov %r15, ABI(ABI_REGION_WATERMARK)
     CHANGE_STACK FIBER_STACK_TOP
     .cfi_remember_state
     .cfi_undefined %rip
@@ -337,7 +334,7 @@ PRIMITIVE oxrt_start, 3
     mov %r13, %r12
     mov %r14, %r13
     SAVE $.Lraised, %rbp, %r15, %rbp    // As oxrt_try, with one return fewer.
-    mov %rsp, OWN(ABI_HANDLER)
+    mov %rsp, ABI(ABI_HANDLER)
     cmpq $3, CLOSURE_ARITY(%r12)
     jne .Lother_arity
     call *(%r12)
@@ -346,7 +343,7 @@ PRIMITIVE oxrt_start, 3
     mov $ENDING_RETURNED, %r14d
 .Lended:
     FIND_FIBER
-    mov OWN(ABI_REGION_NEXT), %rax
+    mov ABI(ABI_REGION_NEXT), %rax
     sub FIBER_REGION_START(%r9), %rax
     add %rax, THREAD_ENDED_REGION_BYTES(%r8)
     movb $0, FIBER_IN_USE(%r9)

@@ -2,11 +2,8 @@
 #include "sched/lock.h"
 
 #include "base/os.h"
-#include "sched/thread.h"
 
 #include <caml/threads.h>
-
-enum { LOCK_OPEN, LOCK_HELD, LOCK_AWAITED };
 
 // Most locks are held so briefly that a short spin saves a sleep.
 enum { SPIN_ROUNDS = 16 };
@@ -19,7 +16,7 @@ bool oxrt_try_lock(OxrtLock *lock) {
     return true;
 }
 
-void oxrt_lock(OxrtLock *lock) {
+void oxrt_lock_slow(OxrtLock *lock) {
     for (unsigned rounds = 0; rounds < SPIN_ROUNDS; oxrt_os_spin(&rounds))
         if (oxrt_try_lock(lock)) return;
     caml_enter_blocking_section();
@@ -28,9 +25,6 @@ void oxrt_lock(OxrtLock *lock) {
     caml_leave_blocking_section();
 }
 
-void oxrt_unlock(OxrtLock *lock) {
-    if (!is_multithreaded())
-        atomic_store_explicit(&lock->state, LOCK_OPEN, memory_order_release);
-    else if (atomic_exchange(&lock->state, LOCK_OPEN) == LOCK_AWAITED)
-        oxrt_os_wake(&lock->state, 1);
+void oxrt_unlock_slow(OxrtLock *lock) {
+    if (atomic_exchange(&lock->state, LOCK_OPEN) == LOCK_AWAITED) oxrt_os_wake(&lock->state, 1);
 }

@@ -3,6 +3,7 @@ module type S = Internal_digest_intf.S
 type state
 
 external md5 : unit -> state = "oxrt_md5_start"
+external md5_of : bytes @ local shared -> int -> int -> string = "caml_md5_string"
 external blake2b : int -> state = "oxrt_blake2b_start"
 external add : state -> bytes @ local shared -> int -> int -> unit = "oxrt_digest_add" [@@noalloc]
 external finish : state -> string = "oxrt_digest_finish"
@@ -23,6 +24,7 @@ let hex_digit_value = function
 module Make (Algorithm : sig @@ portable
   val hash_length : int
   val start : unit -> state
+  val whole : bytes @ local shared -> int -> int -> string
 end) =
 struct
   type t = string
@@ -33,9 +35,7 @@ struct
 
   let digest_range caller data start count =
     Internal.check_range caller start count (Bytes.length data);
-    let state = Algorithm.start () in
-    add state data start count;
-    finish state
+    Algorithm.whole data start count
 
   let subbytes data start count = digest_range "Digest.subbytes" data start count
   let substring text start count =
@@ -71,6 +71,11 @@ module Blake (Size : sig val hash_length : int end) = Make (struct
   include Size
 
   let start () = blake2b hash_length
+
+  let whole data first count =
+    let state = start () in
+    add state data first count;
+    finish state
 end)
 
 module BLAKE128 = Blake (struct let hash_length = 16 end)
@@ -80,6 +85,7 @@ module BLAKE512 = Blake (struct let hash_length = 64 end)
 module MD5 = Make (struct
   let hash_length = 16
   let start () = md5 ()
+  let whole = md5_of
 end)
 
 include MD5

@@ -63,4 +63,5 @@ let rec input_after filled bytes channel =
         Bytes.set bytes filled next;
         input_after (filled + 1) bytes channel
 
-let input_all channel = input_after 0 (Bytes.create (remaining channel)) channel
+let input_all channel =
+  match remaining channel with 0 -> "" | guess -> input_after 0 (Bytes.create guess) channel

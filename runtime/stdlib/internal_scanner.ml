@@ -5,7 +5,8 @@ exception Mismatch of string
 
 module Scanning = struct
   type in_channel = {
-    read : unit -> int; (* The next byte, or -1. *)
+    text : string; (* What comes first. *)
+    read : unit -> int; (* The next byte after that, or -1. *)
     name : string;
     channel : Stdlib.in_channel option;
     token : Buffer.t;
@@ -21,15 +22,11 @@ module Scanning = struct
   let nothing = -2
   let at_end = -1
 
-  let create name channel read =
+  let create ?(text = "") name channel read =
     let token = Buffer.create 32 in
-    { read; name; channel; token; ahead = nothing; characters = 0; lines = 0; tokens = 0 }
+    { text; read; name; channel; token; ahead = nothing; characters = 0; lines = 0; tokens = 0 }
 
-  let from_string text =
-    let next = ref 0 in
-    create "unnamed character string" None (fun () ->
-        incr next;
-        if !next > String.length text then at_end else Char.code text.[!next - 1])
+  let from_string text = create ~text "unnamed character string" None (fun () -> at_end)
 
   let from_function get =
     create "unnamed function" None (fun () -> try Char.code (get ()) with End_of_file -> at_end)
@@ -52,7 +49,11 @@ module Scanning = struct
   let beginning_of_input input = input.characters = 0
 
   let[@inline] peek input =
-    if input.ahead = nothing then input.ahead <- input.read ();
+    if input.ahead = nothing then
+      input.ahead <-
+        (if input.characters < String.length input.text then
+           Char.code (String.unsafe_get input.text input.characters)
+         else input.read ());
     input.ahead
 
   let end_of_input input = peek input = at_end
@@ -118,7 +119,9 @@ let[@inline] accept_all test field =
     ()
   done
 
-let accept_one_of choices field = accept (String.contains choices) field
+(* There are one or two choices. *)
+let[@inline] accept_one_of choices field =
+  accept (fun c -> c = choices.[0] || c = choices.[String.length choices - 1]) field
 
 let too_short what =
   fail "scanning of %s failed: the specified length was too short for token" what
@@ -157,7 +160,7 @@ let some_digits base field =
   any_digits base field
 
 let sign field =
-  if String.contains "+-" (current field.input) then store field (current field.input)
+  match current field.input with ('+' | '-') as sign -> store field sign | _ -> ()
 
 let prefixed_digits field =
   if not (accept_one_of "0" field) then some_digits 10 field

@@ -21,8 +21,16 @@ type directive = {
 
 let star = -2
 
-external directive_at : string -> int -> directive = "oxrt_format_directive"
+external parse_directive : string -> int -> directive = "oxrt_format_directive"
 external format_type : string -> string = "oxrt_format_type"
+
+(* The usual directive is one letter. *)
+let[@inline] directive_at source percent =
+  match String.unsafe_get source (percent + 1) with
+  | ('c' | 'd' | 'f' | 'i' | 's' | 'S' | 'x') as conversion ->
+      { conversion; size = '\000'; discarded = false; width = -1; precision = -1; body = None;
+        next = percent + 2 }
+  | _ -> parse_directive source percent
 
 let checked_format source ~like =
   match format_type source with
@@ -126,8 +134,8 @@ let scan_with ~succeed ~recover input format =
     | exception Invalid_argument problem ->
         invalid_arg (Printf.sprintf "%s in format %S" problem source)
   in
-  Obj.obj (Internal_format.gather (count_readers source 0) (fun readers ->
-      Obj.repr (scan_for readers)))
+  let count = if String.contains source 'r' then count_readers source 0 else 0 in
+  Obj.obj (Internal_format.gather count (fun readers -> Obj.repr (scan_for readers)))
 
 let report input = function
   | Scan_failure problem | Failure problem ->
