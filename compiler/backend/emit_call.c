@@ -1,6 +1,7 @@
 // Calls and returns: moving words to and from the places that convention.h gives them.
 
 #include "backend/emitter.h"
+#include "support/text.h"
 
 // Past two, LLVM returns plain doubles on the x87 stack, but vectors in xmm registers.
 enum { PLAIN_FLOAT_RESULTS = 2 };
@@ -146,6 +147,9 @@ LLVMValueRef sequence_note_arguments(Emitter *e, const LLVMValueRef *operands) {
 
 // The closure's own code if it takes exactly these words, and the runtime's adapter if not.
 static LLVMValueRef closure_code(Emitter *e, IrValues args, LLVMTypeRef type) {
+    if (args.items[0]->kind == IR_SYMBOL)
+        return emit_symbol(e, arena_printf(&e->arena, "%s_code", args.items[0]->symbol->text), type,
+                           CONVENTION_OCAML);
     LLVMValueRef closure = emit_value(e, args.items[0]);
     LLVMValueRef arity =
         emit_load(e, e->i64, emit_offset(e, closure, OXRT_CLOSURE_ARITY * sizeof(uintptr_t)),
