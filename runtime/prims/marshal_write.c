@@ -79,6 +79,7 @@ static inline void release(Writer *w) {
     discard(w->numbers);
     discard(w->pending);
     free(w->gaps.items);
+    w->bytes = NULL, w->seen = NULL, w->numbers = NULL, w->pending = NULL;
     w->gaps = (Words){0};
     w->has_allocated = false;
 }
@@ -231,8 +232,8 @@ static inline uintnat meet(Writer *w, value block) {
 
 NOINLINE static void grow_pending(Writer *w) {
     size_t bytes = w->pending_capacity * sizeof(Fields);
-    w->pending = enlarge(w, w->pending, bytes, 2 * bytes);
-    w->pending_capacity *= 2;
+    w->pending_capacity = 2 * w->pending_capacity + 1;
+    w->pending = enlarge(w, w->pending, bytes, w->pending_capacity * sizeof(Fields));
 }
 
 static inline Fields fields_of(value block) {
