@@ -133,7 +133,8 @@ int main(int argc, char **argv) {
     pthread_t threads[2];
     Client clients[2];
     for (int i = 0; i < 2; i++) {
-        clients[i] = (Client){strtol(argv[1], NULL, 10) / 2, strtol(argv[2], NULL, 10)};
+        clients[i] = (Client){.count = strtol(argv[1], NULL, 10) / 2,
+                              .build_every = strtol(argv[2], NULL, 10)};
         snprintf(clients[i].program, PATH_MAX, "%s.program%d", argv[0], i);
         require(pthread_create(&threads[i], NULL, serve, &clients[i]) == 0, "starting a thread");
     }
