@@ -23,4 +23,5 @@ runtime_sources += files(
   'system.c',
   'text.c',
   'unix.c',
+  'unix_errors.c',
 )

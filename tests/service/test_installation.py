@@ -17,15 +17,21 @@ class Installation(ServiceCase):
         next((self.folder / "staged").glob("**/bin/oxopt")).parents[1].rename(self.prefix)
 
     def shell(self, commands: str) -> str:
-        return self.run_command("sh", "-ec", f'export PATH="$0/bin:$PATH" '
+        return self.run_command("sh", "-ec", f'exec 2>&1; export PATH="$0/bin:$PATH" '
                                 f'PKG_CONFIG_PATH="$0/lib/pkgconfig"\n{commands}', self.prefix)
 
     def follow(self, page: str) -> None:
-        """Save each block that starts with a file's name, and replay each console block."""
+        """Save each block that starts with a file's name, and replay each console block.
+
+        Any other block of OCaml must build and run by itself.
+        """
         replayed = 0
         for language, text in BLOCK.findall((ROOT / "docs" / page).read_text()):
             if name := FILE_NAME.match(text):
                 self.write(name[1], text)
+            elif language == "ocaml":
+                self.write("fragment.ml", text)
+                self.assertEqual(self.shell("oxopt fragment.ml -o fragment; ./fragment"), "")
             elif language == "console":
                 lines = text.splitlines(keepends=True)
                 self.assertEqual(self.shell("".join(line[2:] for line in lines if line[0] == "$")),
@@ -38,6 +44,9 @@ class Installation(ServiceCase):
 
     def test_c_interface(self) -> None:
         self.follow("c-interface.md")
+
+    def test_language(self) -> None:
+        self.follow("language.md")
 
     def test_it_stands_alone(self) -> None:
         self.assertEqual(self.shell("oxopt -where"), f"{self.prefix}/lib/oxlab/include\n")
