@@ -2,7 +2,12 @@
 #include "offsets.h"
 
 // As in compiled code. Some processors forward a store to this form of address much sooner.
+// Position-independent code cannot have it, as it does not know how far away zero is.
+#ifdef __PIC__
+#define ABI(offset) %gs:offset
+#else
 #define ABI(offset) %gs:oxrt_origin + offset(%rip)
+#endif
 
 .macro FUNCTION name
     .section .text.\name, "ax", @progbits

@@ -40,14 +40,20 @@ static inline void string_pad(value string, size_t length) {
 }
 
 // These address `heap_next` as compiled code does: see assembly.inc.
+#ifdef __PIC__
+#define HEAP_NEXT_OPERAND "%%gs:0"
+#else
+#define HEAP_NEXT_OPERAND "%%gs:oxrt_origin(%%rip)"
+#endif
+
 static inline uintptr_t heap_next(void) {
     uintptr_t address;
-    __asm__("mov %%gs:oxrt_origin(%%rip), %0" : "=r"(address) : "m"(oxrt_thread.heap_next));
+    __asm__("mov " HEAP_NEXT_OPERAND ", %0" : "=r"(address) : "m"(oxrt_thread.heap_next));
     return address;
 }
 
 static inline void set_heap_next(uintptr_t address) {
-    __asm__("mov %1, %%gs:oxrt_origin(%%rip)" : "=m"(oxrt_thread.heap_next) : "r"(address));
+    __asm__("mov %1, " HEAP_NEXT_OPERAND : "=m"(oxrt_thread.heap_next) : "r"(address));
 }
 
 // An uninitialised block of 1 to Max_young_wosize words.

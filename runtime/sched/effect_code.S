@@ -27,6 +27,11 @@
 FUNCTION \name\()_code
 .endm
 
+.macro COMPARE_WITH_RECEIVED return_address
+    lea .Lreceived(%rip), %r11
+    cmp %r11, \return_address
+.endm
+
 .macro FIND_FIBER
     mov %fs:oxrt_self@tpoff, %r8
     mov THREAD_FIBER(%r8), %r9
@@ -129,7 +134,7 @@ FUNCTION \name\()_code
 
 // Leaves the fiber with a new frame, or in a receiver's tail call, with the one that is there.
 .macro LEAVE_IN_FRAME
-    cmpq $.Lreceived, (%rsp)
+    COMPARE_WITH_RECEIVED (%rsp)
     jne .Lpush\@
     add $8, %rsp
 .Lpushed\@:
@@ -248,7 +253,8 @@ PRIMITIVE oxrt_forward, 3
     .cfi_remember_state
     LEAVE_IN_FRAME
     ENTER_PARENT
-    push $.Lreceived                    // The processor still expects the first receiver's return.
+    lea .Lreceived(%rip), %r11
+    push %r11                           // The processor still expects the first receiver's return.
     jmp *(%r12)
     .cfi_restore_state
 .Lnot_forwarded:
@@ -261,7 +267,7 @@ END oxrt_forward_code
 PRIMITIVE \name, \arity
     TAKE_CHAIN
     \step
-    cmpq $.Lreceived, (%rsp)
+    COMPARE_WITH_RECEIVED (%rsp)
     jne 1f
     mov $WANTS_TO_RESUME, %eax
     ret
@@ -312,7 +318,7 @@ INTERRUPTING_CODE oxrt_interrupt_with, 4, SET_RECEIVER
 PRIMITIVE oxrt_start, 3
     // A receiver's tail call keeps its frame, so that a resumption after this fiber ends is still
     // predicted. One such frame is enough: the stack must not grow.
-    cmpq $.Lreceived, (%rsp)
+    COMPARE_WITH_RECEIVED (%rsp)
     je .Lin_receiver
 .Lframes_merged:
     PUSH_FRAME
@@ -333,7 +339,8 @@ PRIMITIVE oxrt_start, 3
     xor %ebp, %ebp
     mov %r13, %r12
     mov %r14, %r13
-    SAVE $.Lraised, %rbp, %r15, %rbp    // As oxrt_try, with one return fewer.
+    lea .Lraised(%rip), %r11
+    SAVE %r11, %rbp, %r15, %rbp         // As oxrt_try, with one return fewer.
     mov %rsp, ABI(ABI_HANDLER)
     cmpq $3, CLOSURE_ARITY(%r12)
     jne .Lother_arity
@@ -384,7 +391,7 @@ PRIMITIVE oxrt_start, 3
     jmp .Lnew
 .Lin_receiver:
     .cfi_def_cfa_offset 8
-    cmpq $.Lreceived, 16(%rsp)
+    COMPARE_WITH_RECEIVED 16(%rsp)
     jne .Lframes_merged
     add $8, %rsp
     pop %rbp
