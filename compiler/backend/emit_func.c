@@ -78,10 +78,10 @@ static void emit_switch(Emitter *e, const IrExit *exit) {
         FOR_EACH (arm, cases)
             LLVMAddCase(branch, emit_int(e, arm.bits >> untags), e->blocks[arm.target->id]);
     }
-    bool *is_cold = NEW_ARRAY(&e->arena, bool, cases.count + 1), differ = false;
-    is_cold[0] = exit->choice.otherwise->is_cold;
-    FOR_INDEX (i, cases) differ |= (is_cold[i + 1] = cases.items[i].target->is_cold) != is_cold[0];
-    if (differ) emit_branch_weights(e, branch, is_cold, cases.count + 1);
+    bool *is_rare = NEW_ARRAY(&e->arena, bool, cases.count + 1), differ = false;
+    is_rare[0] = exit->choice.otherwise->is_rare;
+    FOR_INDEX (i, cases) differ |= (is_rare[i + 1] = cases.items[i].target->is_rare) != is_rare[0];
+    if (differ) emit_branch_weights(e, branch, is_rare, cases.count + 1);
 }
 
 static void emit_raise(Emitter *e, const IrValue *exception) {

@@ -83,7 +83,7 @@ void emit_rejoin(Emitter *e, LLVMBasicBlockRef rest);
 // The same, giving `usual` if control came straight from `from`, and `rare` if not.
 LLVMValueRef emit_rejoin_with(Emitter *e, LLVMBasicBlockRef rest, LLVMBasicBlockRef from,
                               LLVMValueRef usual, LLVMValueRef rare);
-void emit_branch_weights(Emitter *e, LLVMValueRef branch, const bool *is_cold, uint32_t count);
+void emit_branch_weights(Emitter *e, LLVMValueRef branch, const bool *is_rare, uint32_t count);
 // Calls a function or an intrinsic by name, declaring it with these arguments' types.
 LLVMValueRef emit_named_call(Emitter *e, const char *name, unsigned convention, LLVMTypeRef result,
                              LLVMValueRef *args, uint32_t count);

@@ -113,13 +113,13 @@ LLVMBasicBlockRef emit_new_block(Emitter *e) {
     return block;
 }
 
-void emit_branch_weights(Emitter *e, LLVMValueRef branch, const bool *is_cold, uint32_t count) {
+void emit_branch_weights(Emitter *e, LLVMValueRef branch, const bool *is_rare, uint32_t count) {
     if (!e->options->level) return;
     LLVMMetadataRef items[count + 1];
     items[0] = metadata_string(e, "branch_weights");
     for (uint32_t i = 0; i < count; i++)
         items[i + 1] = LLVMValueAsMetadata(
-            LLVMConstInt(LLVMInt32TypeInContext(e->context), is_cold[i] ? 1 : WARM_WEIGHT, false));
+            LLVMConstInt(LLVMInt32TypeInContext(e->context), is_rare[i] ? 1 : WARM_WEIGHT, false));
     LLVMMetadataRef node = LLVMMDNodeInContext2(e->context, items, count + 1);
     set_metadata(e, branch, "prof", LLVMMetadataAsValue(e->context, node));
 }

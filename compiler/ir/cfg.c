@@ -1,4 +1,5 @@
 #include "ir/cfg.h"
+#include "ir/faults.h"
 
 static const uint32_t unvisited = UINT32_MAX;
 
@@ -103,13 +104,38 @@ static bool leads_only_to_raise(IrBlock *block) {
     return true;
 }
 
+// A handler that ignores the exception leaves only the test to go by. A range of characters is
+// tested in the same way, but against a constant.
+static bool follows_failed_bound(const IrBlock *block) {
+    const IrExit *entry = block->id ? &block->predecessors.items[0]->exit : NULL;
+    if (!entry || entry->kind != EXIT_SWITCH || entry->choice.otherwise == block) return false;
+    const IrInstr *test = ir_defined_by(entry->args.items[0], OP_BELOW);
+    return test && test->args.items[1]->kind == IR_VAR && entry->choice.cases.items[0].bits == 1;
+}
+
+static bool leads_only_to_fault(IrBlock *block) {
+    IrExit *exit = &block->exit;
+    if (follows_failed_bound(block)) return true;
+    if (exit->kind == EXIT_JUMP)
+        FOR_EACH (arg, exit->args)
+            if (is_fault(arg)) return true;
+    for (uint32_t i = 0; i < ir_successor_count(exit); i++) {
+        const IrBlock *successor = *ir_successor(exit, i);
+        if (successor->id <= block->id || !successor->is_rare) return false;
+    }
+    return ir_successor_count(exit);
+}
+
 void cfg_normalise(IrProgram *program, IrFunc *func) {
     sort_blocks(func);
     number(func);
     link_blocks(program, func);
     find_loops(func);
-    for (uint32_t i = func->blocks.count; i-- > 0;)
-        func->blocks.items[i]->is_cold = leads_only_to_raise(func->blocks.items[i]);
+    for (uint32_t i = func->blocks.count; i-- > 0;) {
+        IrBlock *block = func->blocks.items[i];
+        block->is_cold = leads_only_to_raise(block);
+        block->is_rare = block->is_cold || leads_only_to_fault(block);
+    }
 }
 
 bool cfg_dominates(const IrBlock *above, const IrBlock *block) {

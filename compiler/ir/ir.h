@@ -189,6 +189,7 @@ struct IrBlock {
     IrBlock *outer_loop; // For a header, the loop around its own.
     uint32_t loop_depth;
     bool is_cold; // Every path from here raises.
+    bool is_rare; // It is cold, or on its way to give a fault to a handler in this function.
 };
 
 typedef enum { INLINE_DEFAULT, INLINE_ALWAYS, INLINE_NEVER } IrInlining;
@@ -238,7 +239,8 @@ typedef struct {
     uint32_t func_count, static_count, constructor_count;
     IrValues checked; // Closures of the functions that [@zero_alloc] must check, used or not.
     IrValues data;    // Set by pruning: the static blocks and globals in use.
-    bool has_threads; // It may run OCaml code on more than one thread.
+    bool has_threads; // It may run OCaml code on more than one thread, or in a signal handler.
+    bool handles_signals;
     // It could tell a boxed number from a copy: by `==`, a weak pointer, a finaliser or Marshal.
     bool numbers_have_identity;
     bool traces_raises;   // Backtraces matter more than the speed of exceptions.

@@ -50,6 +50,16 @@ static bool is_known(const Family *family, Map *seen, Arena *arena) {
     return true;
 }
 
+static bool holds_floats(const Family *family, Map *seen, Arena *arena) {
+    if (is_leaf_family(family)) return family_shape(family) == SHAPE_FLOAT;
+    if (map_get(seen, family)) return false;
+    map_put(arena, seen, family, seen);
+    FOR_EACH (form, family->forms)
+        FOR_INDEX (i, form->fields)
+            if (holds_floats(field_family(family, form, i), seen, arena)) return true;
+    return false;
+}
+
 static IrFunc *derive(Deriver *d, const Family *family, IrComparison comparison, Span span);
 
 static void return_if(IrBuilder *b, IrValue *condition, IrValue *answer) {
@@ -114,8 +124,8 @@ static IrFunc *derive(Deriver *d, const Family *family, IrComparison comparison,
     IrBuilder b = ir_builder_new(program, func);
     IrValue *x = ir_param_add(program, func, b.block, IR_ANY),
             *y = ir_param_add(program, func, b.block, IR_ANY);
-    // The others must still look inside, where a nan differs from itself.
-    if (comparison == COMPARISON_THREE_WAY)
+    // Except to `compare`, a nan differs from itself.
+    if (comparison == COMPARISON_THREE_WAY || !holds_floats(family, &(Map){0}, &d->families.arena))
         return_if(&b, ir_binary(&b, OP_EQUAL, x, y), same_answer(&b, comparison));
     if (family->shapes) compare_immediates(&b, comparison, x, y);
 

@@ -31,10 +31,10 @@ static Site *site_of(AllocSites *sites, const IrInstr *alloc) {
     const char *noun = ir_form_noun(alloc->form);
     Slice key = key_of(sites, span, noun);
     Site *site = map_get_bytes(&sites->by_place, key);
-    // Defunctionalising turns a closure into a plain block.
+    // A plain block may have been a closure, and one that is filled in later looks mutable.
     if (!site && alloc->form->kind == FORM_BLOCK && alloc->form->tag < OXRT_TAG_FORCING) {
-        const char *closure = ir_form_noun(&(IrForm){.kind = FORM_CLOSURE});
-        site = map_get_bytes(&sites->by_place, key_of(sites, span, closure));
+        IrForm written = {.kind = alloc->form->is_mutable ? FORM_BLOCK : FORM_CLOSURE};
+        site = map_get_bytes(&sites->by_place, key_of(sites, span, ir_form_noun(&written)));
     }
     if (site) return site;
     site = NEW(arena, Site);

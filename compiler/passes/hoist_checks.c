@@ -114,8 +114,8 @@ static bool find_counter(Loop *loop) {
 }
 
 static bool is_check(const IrBlock *block) {
-    return is_branch(block) && block->exit.choice.cases.items[0].target->is_cold &&
-           !block->exit.choice.otherwise->is_cold;
+    return is_branch(block) && block->exit.choice.cases.items[0].target->is_rare &&
+           !block->exit.choice.otherwise->is_rare;
 }
 
 static void require(Loop *loop, IrValue *condition, IrBlock *otherwise) {
@@ -187,12 +187,12 @@ static void hoist(Loop *loop, Checks checks) {
     IrBlock *checked = ir_block_new(b->program, b->func),
             *unchecked = map_get(&copies, loop->header);
     checked->exit = enter;
+    unchecked->is_bounded = loop->header->is_bounded;
     require_all(loop, checks, first, checked);
     ir_jump(b, unchecked, enter.args);
     FOR_EACH (check, checks) {
         IrExit *exit = &((IrBlock *)map_get(&copies, check.block))->exit;
         *exit = (IrExit){.kind = EXIT_JUMP, .span = exit->span, .target = exit->choice.otherwise};
-        unchecked->is_bounded |= check.moves;
     }
 }
 
@@ -275,6 +275,16 @@ static void untag_offsets(Loop *loop) {
              ir_binary(b, OP_ADD, turn, ir_bits(b->program, IR_I64, 1)));
 }
 
+// Each turn then takes the next place in an array or a string, which can only be so long.
+static bool walks_memory(const Loop *loop) {
+    FOR_EACH (block, loop->blocks)
+        FOR_EACH (instr, block->instrs)
+            if (instr->op >= OP_ELEMENT && instr->op <= OP_STORE &&
+                stride_of(loop, instr->args.items[1]) && cfg_dominates(block, loop->latch))
+                return true;
+    return false;
+}
+
 static uint8_t tree_size(const Loop *loop, const IrInstr *instr) {
     uint32_t size = 1;
     FOR_EACH (arg, instr->args) size += is_inside(loop, arg) ? loop->tree_sizes[arg->id] : 0;
@@ -321,6 +331,7 @@ static void hoist_in(IrProgram *program, IrFunc *func) {
                      .tree_sizes = tree_sizes,      .var_count = var_count};
         if (!survey(&loop, func) || !find_counter(&loop)) continue;
         Checks checks = find_checks(&loop);
+        header->is_bounded = walks_memory(&loop);
         count_turns(&loop);
         untag_offsets(&loop);
         if (checks.count) hoist(&loop, checks);

@@ -1,8 +1,8 @@
 // Idle handlers: a call loses its handler if all that it can throw is a fault, and the handler
 // would only raise that again. This is the usual case once exceptions are returned.
 
+#include "ir/faults.h"
 #include "passes/families.h"
-#include "passes/faults.h"
 #include "passes/passes.h"
 
 enum { MOST_FOLLOWED_BLOCKS = 100 };
@@ -69,7 +69,7 @@ static bool passes_faults_on(const IrFunc *func, IrBlock *block, const IrValue *
 void idle_handlers_run(IrProgram *program, const PassOptions *options) {
     (void)options;
     // A signal's handler can raise anything, anywhere.
-    if (program->has_threads) return;
+    if (program->handles_signals) return;
     const bool *throws_more = find_throwers(program);
     FOR_EACH (func, program->funcs) {
         FOR_EACH (block, func->blocks) {

@@ -333,7 +333,8 @@ static void code_block(Codec *c, IrBlock *b) {
                    b->loop,
                    b->outer_loop,
                    b->loop_depth,
-                   b->is_cold};
+                   b->is_cold,
+                   b->is_rare};
 }
 
 static void code_body(Codec *c, IrFunc *func) {
@@ -370,6 +371,7 @@ static bool code_header(Codec *c, PassOptions *o) {
                        o->check_zero_alloc};
     IrProgram *p = c->program;
     p->has_threads = SCALAR(p->has_threads);
+    p->handles_signals = SCALAR(p->handles_signals);
     p->numbers_have_identity = SCALAR(p->numbers_have_identity);
     p->traces_raises = SCALAR(p->traces_raises);
     return true;

@@ -1,7 +1,9 @@
 compiler_sources += files(
+  'accumulate.c',
   'base_cases.c',
   'call_graph.c',
   'carry.c',
+  'chains.c',
   'closure_entries.c',
   'copy_loop.c',
   'count_alloc.c',
@@ -12,7 +14,6 @@ compiler_sources += files(
   'explain_alloc.c',
   'families.c',
   'family_facts.c',
-  'faults.c',
   'flatten.c',
   'flow.c',
   'fuse_lists.c',

@@ -123,7 +123,7 @@ static bool find_exit(Nest *nest) {
         if (kind_of_choice(nest, block) == LANES_UNKNOWN) return false;
         for (uint32_t i = 0; i < ir_successor_count(&block->exit); i++) {
             IrBlock *target = *ir_successor(&block->exit, i);
-            if (target->loop == nest->inner || target->is_cold) continue;
+            if (target->loop == nest->inner || target->is_rare) continue;
             if (nest->test || ir_successor_count(&block->exit) != 2) return false;
             nest->test = block;
             nest->after = target;

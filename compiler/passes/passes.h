@@ -25,6 +25,7 @@ Pass unbox_run;
 Pass carry_run;
 Pass closure_entries_run;
 Pass tail_modulo_cons_run;
+Pass accumulate_run;
 Pass unroll_recursion_run;
 Pass idle_regions_run;
 Pass infer_regions_run;

@@ -53,6 +53,7 @@ static const struct {
     {"idle-regions", idle_regions_run, 1},
     {"infer-regions", infer_regions_run, 2},
     {"tail-modulo-cons", tail_modulo_cons_run, 0},
+    {"accumulate", accumulate_run, 2},
     {"unroll-recursion", unroll_recursion_run, 3},
     {"simplify", simplify_run, 2},
     {"expand", expand_run, 0},

@@ -72,9 +72,9 @@ static bool has_prefix(const IrExternal *external, const char *prefix) {
 }
 
 static void note_external(IrProgram *program, const IrExternal *external) {
+    program->handles_signals |= has_prefix(external, "caml_install_signal_handler");
     // A signal handler interrupts the program as another thread would.
-    program->has_threads |=
-        has_prefix(external, "oxrt_thread_") || has_prefix(external, "caml_install_signal_handler");
+    program->has_threads |= has_prefix(external, "oxrt_thread_") || program->handles_signals;
     program->numbers_have_identity |= has_prefix(external, "oxrt_ephemeron_set") ||
                                       has_prefix(external, "oxrt_finalise_register") ||
                                       has_prefix(external, "caml_output_value");
@@ -89,7 +89,7 @@ static void note_instr(IrProgram *program, const IrInstr *instr) {
 }
 
 static void count_uses(IrProgram *program) {
-    if (!program->is_fragment) program->has_threads = false;
+    if (!program->is_fragment) program->has_threads = program->handles_signals = false;
     FOR_EACH (func, program->funcs) func->call_count = func->has_closure = 0;
     FOR_EACH (value, program->data)
         if (value->kind == IR_STATIC) count_closure(value->block.form);

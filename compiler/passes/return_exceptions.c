@@ -4,7 +4,7 @@
 // prediction for the raise and one for each return after it.
 
 #include "ir/builder.h"
-#include "passes/faults.h"
+#include "ir/faults.h"
 #include "passes/passes.h"
 #include "passes/tail_groups.h"
 
@@ -44,10 +44,21 @@ static void consider(Chooser *c, const IrFunc *func, const IrBlock *block) {
     set(c, &callee->is_chosen, call->handler ? !call->handler->is_cold : own->is_chosen);
 }
 
+// Such a function may be as deep as its input is long, and a cut costs the same at any depth.
+static bool is_chain(const IrFunc *func) {
+    uint32_t calls = 0, own = 0;
+    FOR_EACH (block, func->blocks) {
+        calls += ir_calls(block, CALL_DIRECT) && !block->is_cold;
+        own += ir_calls_func(block, func) && block->exit.call.next && !block->exit.call.handler &&
+               !block->loop;
+    }
+    return calls == 1 && own == 1;
+}
+
 static void choose(Chooser *c) {
     FOR_EACH (func, c->program->funcs) {
         bool *is_fixed = &group_of(c, func)->is_fixed;
-        *is_fixed |= func->is_closure_entry || func == c->program->main;
+        *is_fixed |= func->is_closure_entry || func == c->program->main || is_chain(func);
         FOR_EACH (block, func->blocks)
             *is_fixed |= ir_calls(block, CALL_CLOSURE) && !block->exit.call.next;
     }

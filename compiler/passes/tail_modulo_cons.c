@@ -6,6 +6,7 @@
 
 #include "ir/builder.h"
 #include "ir/clone.h"
+#include "passes/chains.h"
 #include "passes/passes.h"
 
 // What follows a recursive call: allocations, each of which ends with what came before it.
@@ -28,10 +29,9 @@ static bool wraps(const IrBlock *block, const IrInstr *alloc, const IrValue *inn
 }
 
 static Conses conses_after(const IrBlock *block, const IrFunc *self) {
-    if (!ir_calls(block, CALL_DIRECT) || block->exit.call.func != self) return (Conses){0};
+    if (!chain_goes_on(block, self)) return (Conses){0};
     const IrBlock *next = block->exit.call.next;
-    if (!next || block->exit.call.handler || !next->instrs.count || next->exit.kind != EXIT_RETURN)
-        return (Conses){0};
+    if (!next->instrs.count) return (Conses){0};
     bool releases = next->instrs.items[0]->op == OP_REGION_RELEASE;
     IrInstrs allocs = {next->instrs.items + releases, next->instrs.count - releases, 0};
     const IrValue *inner = next->params.items[0];
@@ -43,13 +43,6 @@ static Conses conses_after(const IrBlock *block, const IrFunc *self) {
     }
     if (next->exit.args.items[0] != inner) return (Conses){0};
     return (Conses){allocs, releases ? next->instrs.items[0] : NULL};
-}
-
-// Other recursion may never end, and must overflow the stack rather than fill the heap.
-static bool walks_data(const IrBlock *block, const IrFunc *self) {
-    FOR_EACH (arg, block->exit.args)
-        if (ir_defined_by(arg, OP_FIELD) && !ir_is_leaf(arg->type)) return true;
-    return self->in_library;
 }
 
 typedef struct {
@@ -87,26 +80,37 @@ static IrFunc *make_filler(IrProgram *program, IrFunc *func, const IrForm *form)
             Cells cells = alloc_cells(&b, allocs);
             fill(&b, form, cell, cells.outermost);
             ir_tail_call(&b, filler, ir_values_join(program, exit.args, IR_LIST(cells.unfilled)));
-        } else if (exit.kind == EXIT_RETURN || (exit.kind == EXIT_CALL && !exit.call.next)) {
-            IrValues results = exit.kind == EXIT_RETURN
-                                   ? exit.args
-                                   : ir_emit_call(&b, exit.call, exit.args, &func->results);
-            fill(&b, form, cell, results.items[0]);
-            ir_return(&b, (IrValues){0});
+            continue;
         }
+        IrValue *result = chain_take_result(&b, func->results);
+        if (!result) continue;
+        fill(&b, form, cell, result);
+        ir_return(&b, (IrValues){0});
     }
     tidy_func(program, filler);
     return filler;
 }
 
+// Arguments are evaluated from the right, so in `x + 1 :: f rest` the sum comes after the call.
+static void compute_before_call(IrProgram *program, IrBlock *block) {
+    IrBlock *next = block->exit.call.next;
+    while (next->instrs.count && next->instrs.items[0]->op <= OP_IS_INT) {
+        IrInstr *instr = next->instrs.items[0];
+        FOR_EACH (arg, instr->args)
+            if (is_made_in(next, arg)) return;
+        VEC_PUSH(program->arena, &block->instrs, instr);
+        next->instrs.count--;
+        memmove(next->instrs.items, next->instrs.items + 1, next->instrs.count * sizeof instr);
+    }
+}
+
 static void transform(IrProgram *program, IrFunc *func) {
-    if (func->results.count != 1 || func->inlining == INLINE_NEVER) return;
+    if (!chain_may_loop(func)) return;
     const IrForm *form = NULL;
     FOR_EACH (block, func->blocks) {
-        if (!ir_calls(block, CALL_DIRECT) || block->exit.call.func != func) continue;
+        if (chain_goes_on(block, func)) compute_before_call(program, block);
         IrInstrs allocs = conses_after(block, func).allocs;
-        // A function that branches into several calls builds a tree, which is not deep.
-        if (!allocs.count || !walks_data(block, func)) return;
+        if (!allocs.count) continue;
         if (form && form != allocs.items[0]->form) return;
         form = allocs.items[0]->form;
     }

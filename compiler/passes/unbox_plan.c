@@ -120,7 +120,7 @@ static bool can_be_rebuilt(Planner *p, const Node *node) {
         if (use.target && p->fates[use.target->index] != FATE_KEPT) continue;
         escapes = true;
         bool after_loop = node->var && use.block->loop_depth < node->uses->home->loop_depth;
-        escapes_often |= !use.block->is_cold && !after_loop;
+        escapes_often |= !use.block->is_rare && !after_loop;
     }
     if (!escapes) return true;
     unsigned origins = p->origins[node->index];

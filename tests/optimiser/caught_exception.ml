@@ -5,6 +5,8 @@
 (* -O1 => asm Caught_exception.find has oxrt_raise *)
 let[@inline never] rec find wanted = function
   | [] -> raise Not_found
-  | head :: rest -> if head = wanted then 0 else 1 + find wanted rest
+  | head :: rest -> if head = wanted then rest else find wanted rest
 
-let () = print_int (try find (int_of_string Sys.argv.(1)) [ 1; 2; 3 ] with Not_found -> -1)
+let () =
+  let wanted = int_of_string Sys.argv.(1) in
+  print_int (List.length (try find wanted [ 1; 2; 3 ] with Not_found -> []))

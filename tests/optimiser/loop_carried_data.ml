@@ -1,6 +1,6 @@
 (* What lives from one turn to the next stays on the heap, where old versions can be freed. *)
 (* => heap 48, region 0 *)
-(* --explain-alloc => says heap: a block of 24 bytes: it is returned *)
+(* --explain-alloc => says \A.*heap: a block of 24 bytes: .*\n.*removed: a mutable block of 16 *)
 let rec bump = function [] -> [] | head :: rest -> (head + 1) :: bump rest
 
 let () =

@@ -1,4 +1,4 @@
-#include "passes/faults.h"
+#include "ir/faults.h"
 
 static const char *const faults[] = {
     "oxrt_exception_Invalid_argument", "oxrt_exception_Match_failure",
