@@ -13,6 +13,9 @@
 CHECK_OFFSET(OxrtThread, region_next, ABI_REGION_NEXT);
 CHECK_OFFSET(OxrtThread, region_watermark, ABI_REGION_WATERMARK);
 CHECK_OFFSET(OxrtThread, region_released, ABI_REGION_RELEASED);
+CHECK_OFFSET(OxrtHandler, region_mark, HANDLER_REGION_MARK);
+CHECK_OFFSET(OxrtHandler, rbp, HANDLER_RBP);
+CHECK_OFFSET(OxrtHandler, return_address, HANDLER_RETURN);
 CHECK_OFFSET(OxrtThread, handler, ABI_HANDLER);
 CHECK_OFFSET(OxrtThread, try_target, ABI_TRY_TARGET);
 CHECK_OFFSET(OxrtThread, exception, ABI_EXCEPTION);

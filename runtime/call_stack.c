@@ -71,27 +71,26 @@ static void add_frame(Words *entries, uintptr_t return_address) {
 }
 
 // Says whether that was enough: it reached the end, the limit, or the handler's function.
-static bool walk(Words *entries, size_t frame_count, size_t limit, bool stops_at_handler) {
+static bool walk(Words *entries, size_t frame_count, size_t limit, const void *catcher) {
     void **frames = oxrt_new_record(frame_count * sizeof *frames);
     size_t found = backtrace(frames, (int)frame_count);
     bool is_caught = false;
     for (size_t i = 0; i < found && entries->count < limit && !is_caught; i++) {
         add_frame(entries, (uintptr_t)frames[i]);
-        is_caught = stops_at_handler && i > 0 && frames[i - 1] == oxrt_try_return;
+        is_caught = frames[i] == catcher;
     }
     free(frames);
     return is_caught || found < frame_count || entries->count >= limit;
 }
 
-static void add_frames(Words *entries, size_t limit, bool stops_at_handler) {
+static void add_frames(Words *entries, size_t limit, const void *catcher) {
     size_t start = entries->count;
-    for (size_t count = FIRST_WALK_FRAMES; !walk(entries, count, limit, stops_at_handler);
-         count *= 4)
+    for (size_t count = FIRST_WALK_FRAMES; !walk(entries, count, limit, catcher); count *= 4)
         entries->count = start;
 }
 
 void oxrt_backtrace_add_stack(Words *entries, size_t most) {
-    add_frames(entries, entries->count + most, false);
+    add_frames(entries, entries->count + most, NULL);
 }
 
 static struct Backtrace *own_trace(void) {
@@ -121,15 +120,15 @@ static bool continues(const struct Backtrace *trace, value exception) {
 }
 
 void oxrt_backtrace_record(value exception, bool may_be_reraise, bool is_from_c) {
-    // A handler's frame starts with the previous handler.
-    uintptr_t next_handler = *(const uintptr_t *)oxrt_thread.handler;
+    const OxrtHandler *handler = (const OxrtHandler *)oxrt_thread.handler;
+    uintptr_t next_handler = handler->previous;
     bool is_uncaught = !next_handler && oxrt_self->fiber == oxrt_self->home;
     // Where some raises go unseen, a handler could be shown the trace of an earlier exception.
     if (!oxrt_traces_raises && !is_uncaught) return;
     struct Backtrace *trace = own_trace();
     if (!may_be_reraise || !continues(trace, exception)) oxrt_backtrace_restart(exception);
     size_t start = trace->entries.count;
-    add_frames(&trace->entries, MAX_BACKTRACE_ENTRIES, true);
+    add_frames(&trace->entries, MAX_BACKTRACE_ENTRIES, *handler->return_address);
     if (start < trace->entries.count) trace->entries.items[start] |= !is_from_c;
     trace->next_handler = next_handler;
 }

@@ -141,18 +141,16 @@ FUNCTION oxrt_remember
     ret
 END oxrt_remember
 
-// A handler frame holds the previous handler, the region's mark, rbp and the return address.
 FUNCTION oxrt_try
-    mov ABI(ABI_REGION_NEXT), %r10
-    mov ABI(ABI_HANDLER), %rax
-    SAVE %rbp, %r10, %rax
+    lea -48(%rsp), %rax                 // Where the call below puts its return address.
+    SAVE %rax, %rax, %rbp               // Alignment, and an OxrtHandler.
+    SAVE ABI(ABI_REGION_NEXT)
+    SAVE ABI(ABI_HANDLER)
     mov %rsp, ABI(ABI_HANDLER)
     call *ABI(ABI_TRY_TARGET)
-    .globl oxrt_try_return
-oxrt_try_return:
     RESTORE %r10
     mov %r10, ABI(ABI_HANDLER)
-    GROW_STACK -16
+    GROW_STACK -32
     ret
 END oxrt_try
 
@@ -167,10 +165,10 @@ END oxrt_try
     call oxrt_backtrace_record
     GROW_STACK -8
 1:  mov %r12, ABI(ABI_EXCEPTION)
-    mov ABI(ABI_HANDLER), %rsp
-    .cfi_def_cfa_offset 32
-    RESTORE %rax, %rcx, %rbp
-    mov %rax, ABI(ABI_HANDLER)
+    mov ABI(ABI_HANDLER), %rax
+    mov HANDLER_REGION_MARK(%rax), %rcx
+    mov HANDLER_RBP(%rax), %rbp
+    mov HANDLER_RETURN(%rax), %rsp
     mov ABI(ABI_REGION_NEXT), %rax
     sub %rcx, %rax
     jz 2f

@@ -7,7 +7,7 @@
 
 // Code in the OCaml convention. C may only take its address.
 typedef void OcamlCode(void);
-OcamlCode oxrt_try, oxrt_apply_slow, oxrt_partial_code;
+OcamlCode oxrt_apply_slow, oxrt_partial_code;
 OcamlCode oxrt_partial_code_1, oxrt_partial_code_2, oxrt_partial_code_3;
 
 // Calls oxrt_gc_collect with the dead registers cleared, and the stack that its frames will use.
@@ -16,11 +16,11 @@ OcamlCode oxrt_collector_code;
 // Calls `code` with the closure, and with the words in `oxrt_thread.arguments`.
 value oxrt_enter_ocaml(value closure, OcamlCode *code);
 
-// Cuts the stack back to the innermost oxrt_try, which must exist.
+// Cuts the stack back to the innermost handler, which must exist.
 CAMLnoret void oxrt_raise_from_c(value exception, bool may_be_reraise);
 
-// The return address of the call that oxrt_try makes.
-extern char oxrt_try_return[];
+// Calls `try_target` under a handler. If that raises, it returns with `exception` set.
+OcamlCode oxrt_try;
 
 // Whether there are ymm registers to save. Set at start-up.
 extern bool oxrt_has_avx;

@@ -183,12 +183,40 @@ static LLVMValueRef call_c(Emitter *e, const IrExit *exit) {
     return call;
 }
 
-static LLVMValueRef catching(Emitter *e, LLVMValueRef code, LLVMTypeRef type) {
-    emit_thread_store(e, THREAD_FIELD(try_target), code);
-    return emit_symbol(e, "oxrt_try", type, CONVENTION_OCAML);
+// A function's calls never overlap, so one handler serves them all.
+void emit_reserve_handler(Emitter *e) {
+    bool catches = false;
+    FOR_EACH (block, e->func->blocks)
+        catches |= block->exit.kind == EXIT_CALL && block->exit.call.handler;
+    LLVMTypeRef words = LLVMArrayType2(e->i64, sizeof(OxrtHandler) / sizeof(uintptr_t));
+    e->handler = catches ? LLVMBuildAlloca(e->builder, words, "") : NULL;
+}
+
+static void save_in_handler(Emitter *e, LLVMValueRef word, int64_t offset) {
+    emit_store(e, word, emit_offset(e, e->handler, offset), MEMORY_THREAD);
+}
+
+// Asking for the frame's address keeps it in rbp, so the catcher has nothing else there to lose.
+// No call passes words on the stack, so the stack pointer is the same at each.
+static void link_handler(Emitter *e) {
+    LLVMValueRef own = LLVMConstNull(LLVMInt32TypeInContext(e->context));
+    LLVMValueRef frame =
+        emit_named_call(e, "llvm.frameaddress.p0", LLVMCCallConv, e->pointer, &own, 1);
+    LLVMValueRef stack =
+        emit_named_call(e, "llvm.stacksave.p0", LLVMCCallConv, e->pointer, NULL, 0);
+    save_in_handler(e, emit_thread_load(e, e->i64, THREAD_FIELD(handler)),
+                    offsetof(OxrtHandler, previous));
+    save_in_handler(e, emit_thread_load(e, e->i64, THREAD_FIELD(region_next)),
+                    offsetof(OxrtHandler, region_mark));
+    save_in_handler(e, frame, offsetof(OxrtHandler, rbp));
+    save_in_handler(e, emit_offset(e, stack, -(int64_t)sizeof(void *)),
+                    offsetof(OxrtHandler, return_address));
+    emit_thread_store(e, THREAD_FIELD(handler), e->handler);
 }
 
 static void branch_on_exception(Emitter *e, const IrBlock *handler) {
+    LLVMValueRef previous = emit_offset(e, e->handler, offsetof(OxrtHandler, previous));
+    emit_thread_store(e, THREAD_FIELD(handler), emit_load(e, e->i64, previous, MEMORY_THREAD));
     LLVMValueRef exception = emit_thread_load(e, e->i64, THREAD_FIELD(exception));
     LLVMBasicBlockRef rest = emit_unlikely(e, LLVMBuildIsNotNull(e->builder, exception, ""));
     emit_thread_store(e, THREAD_FIELD(exception), emit_int(e, 0));
@@ -212,7 +240,7 @@ static void call_ocaml(Emitter *e, const IrExit *exit) {
         registers[i] = LLVMGetPoison(i < prototype.integers ? e->i64 : e->f64);
     send(e, passing_arguments(prototype, !is_direct || call->func->is_closure_entry), exit->args,
          registers);
-    if (call->handler) code = catching(e, code, type);
+    if (call->handler) link_handler(e);
     LLVMValueRef result = LLVMBuildCall2(e->builder, type, code, registers, count, "");
     LLVMSetInstructionCallConv(result, CONVENTION_OCAML);
     // Left to itself, LLVM would turn `1 + f x` into a loop that never overflows the stack.

@@ -107,7 +107,10 @@ static void emit_exit(Emitter *e, const IrExit *exit) {
 
 static void emit_block(Emitter *e, const IrBlock *block) {
     LLVMPositionBuilderAtEnd(e->builder, e->blocks[block->id]);
-    if (!block->id) emit_receive_arguments(e);
+    if (!block->id) {
+        emit_reserve_handler(e);
+        emit_receive_arguments(e);
+    }
     FOR_INDEX (i, block->instrs) {
         const IrInstr *instr = block->instrs.items[i];
         lines_set_place(e, instr->span);

@@ -49,6 +49,7 @@ typedef struct {
     LLVMValueRef function;
     LLVMValueRef *vars;
     LLVMBasicBlockRef *blocks;
+    LLVMValueRef handler;  // Its OxrtHandler, if it has calls that need one.
     LLVMValueRef reserved; // Where the current run of allocations starts.
     uint32_t reserved_used, reserved_size;
 } Emitter;
@@ -139,6 +140,7 @@ LLVMValueRef emit_alloc(Emitter *e, const IrBlock *block, uint32_t position);
 
 // emit_call.c
 LLVMTypeRef emit_function_type(Emitter *e, const IrFunc *func);
+void emit_reserve_handler(Emitter *e);
 void emit_receive_arguments(Emitter *e);
 void emit_return(Emitter *e, IrValues results);
 void emit_call(Emitter *e, const IrExit *exit);

@@ -79,10 +79,12 @@ LLVMValueRef emit_store(Emitter *e, LLVMValueRef value, LLVMValueRef address, Me
 }
 
 // Some processors forward a store to a load seven times faster if the address is not absolute, and
-// each allocation waits for the last one's. So where it is in reach, zero is named by a symbol.
+// each allocation or handler waits for the last one's. So where it is in reach, zero is named by a
+// symbol.
 static LLVMValueRef segment_start(const Emitter *e, size_t offset) {
-    bool is_bumped = offset == THREAD_FIELD(heap_next) || offset == THREAD_FIELD(region_next);
-    if (!is_bumped || e->options->position_independent || e->program->is_fragment)
+    bool is_busy = offset == THREAD_FIELD(heap_next) || offset == THREAD_FIELD(region_next) ||
+                   offset == THREAD_FIELD(handler);
+    if (!is_busy || e->options->position_independent || e->program->is_fragment)
         return LLVMConstNull(LLVMPointerTypeInContext(e->context, GS_ADDRESS_SPACE));
     LLVMValueRef origin = LLVMGetNamedGlobal(e->module, "oxrt_origin");
     if (origin) return origin;

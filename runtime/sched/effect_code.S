@@ -340,8 +340,9 @@ PRIMITIVE oxrt_start, 3
     mov %r13, %r12
     mov %r14, %r13
     lea .Lraised(%rip), %r11
-    SAVE %r11, %rbp, %r15, %rbp         // As oxrt_try, with one return fewer.
+    SAVE %r11, %rsp, %rbp, %r15, %rbp   // Where a raise goes on, and an OxrtHandler for it.
     mov %rsp, ABI(ABI_HANDLER)
+    SAVE %rbp                           // For alignment.
     cmpq $3, CLOSURE_ARITY(%r12)
     jne .Lother_arity
     call *(%r12)

@@ -55,6 +55,14 @@ enum {
 // Compiled code bumps `heap_next` for requests of at most this many bytes.
 enum { OXRT_MAX_INLINE_BYTES = 2056 };
 
+// What a raise goes back to. The function that catches links one in before its call, and unlinks it
+// after. A raise releases the region to the mark, restores rbp, stores the exception in the
+// thread's `exception`, and returns from that call. The catcher tests `exception` and clears it.
+typedef struct {
+    uintptr_t previous, region_mark, rbp;
+    void **return_address; // Its place on the stack.
+} OxrtHandler;
+
 // What compiled code knows of its thread. It is the TLS variable `oxrt_thread`, which compiled code
 // reaches at %gs:0. Only the owner touches it, except that any thread may set `stack_limit` to ask
 // for a poll. Loops poll only in a program that calls an external named `oxrt_thread_*`, which is
@@ -70,7 +78,7 @@ typedef struct {
     //     region_released += region_next - mark; region_next = mark;
     //     if (mark < region_watermark) region_watermark = mark;
     uintptr_t region_next, region_limit, region_watermark;
-    uintptr_t handler; // The innermost oxrt_try.
+    uintptr_t handler; // The innermost OxrtHandler.
     uintptr_t region_released;
 
     // On entry to a function that may recur, and on loop back edges, compiled code calls
@@ -82,7 +90,7 @@ typedef struct {
     // slot - young_start >= young_size, compiled code calls oxrt_remember(slot).
     uintptr_t young_start, young_size;
 
-    // See oxrt_try.
+    // The code that a callback from C is about to run, and what was raised.
     uintptr_t try_target, exception;
 
     // See oxrt_apply_slow. Bit i of `raw_arguments` says that argument i is not a value.
@@ -105,10 +113,6 @@ typedef struct {
 //     oxrt_stack_check()       the same at function entry, where it may raise Stack_overflow
 //
 // These follow the OCaml convention.
-//     oxrt_try         calls `try_target` with the argument registers untouched, and returns its
-//                      result registers untouched. If the callee raises, it releases what that
-//                      added to the region, stores the exception in `exception` and returns. The
-//                      caller tests `exception` and clears it.
 //     oxrt_raise       takes the exception as its first argument.
 //     oxrt_reraise     the same, but adds to the backtrace if that exception was the last caught.
 //     oxrt_apply_slow  stands in for a closure's code when `argument_count` is not its arity.
