@@ -1,5 +1,6 @@
-// A work item is a marked block whose fields are yet to be marked. An odd item is a slot's address
-// plus one, and stands for the rest of a long block.
+// A work item is a marked block whose fields are yet to be marked. An odd item stands for a part of
+// a long block: a slot's address plus one, with a level in its top byte. The part has up to
+// MAX_SLOTS_PER_ITEM << level slots, so that half of it can be given to another thread.
 #include "gc/major.h"
 
 #include "gc/ephemeron.h"
@@ -10,6 +11,7 @@
 
 enum {
     MAX_SLOTS_PER_ITEM = Max_young_wosize, // So only an old block is ever split.
+    LEVEL_SHIFT = 56,
     PREFETCH_DISTANCE = 32, // Items wait in a queue this long while their memory is fetched.
 };
 
@@ -18,40 +20,70 @@ typedef struct {
     Space old;
     uint64_t *marks;
     uintptr_t *top;
+
+    // With other threads about, marks gather here for as long as they fall in one word. Two threads
+    // may then scan one block, which does no harm.
+    uint64_t *word, bits;
 } Marker;
 
 // Relaxed order is enough, since marking changes nothing that another marker reads.
+ALWAYS_INLINE void publish_marks(const Marker *marker) {
+    if (marker->word) __atomic_fetch_or(marker->word, marker->bits, __ATOMIC_RELAXED);
+}
+
 ALWAYS_INLINE void mark(Marker *marker, value v, bool shared) {
     if (!space_holds(marker->old, v)) return;
     size_t index = space_word_index(marker->old, block_address(v));
     uint64_t *word = &marker->marks[index / WORD_BITS], mask = bitmap_mask(index);
     uint64_t bits = __atomic_load_n(word, __ATOMIC_RELAXED);
     if (bits & mask) return;
-    if (!shared)
+    if (!shared) {
         *word = bits | mask;
-    else if (__atomic_fetch_or(word, mask, __ATOMIC_RELAXED) & mask)
-        return;
+    } else if (word == marker->word) {
+        if (marker->bits & mask) return;
+        marker->bits |= mask;
+    } else {
+        publish_marks(marker);
+        marker->word = word;
+        marker->bits = mask;
+    }
     *marker->top++ = v;
 }
 
-ALWAYS_INLINE void scan_item(Tracer *tracer, Marker *marker, uintptr_t item, bool shared) {
-    value block = UNLIKELY(item & 1) ? oxrt_old_find(item) : (value)item;
-    header_t header = Hd_val(block);
-    if (UNLIKELY(Tag_hd(header) == Cont_tag)) words_push(&tracer->continuations, block);
-    const value *start = (value *)(item & ~(uintptr_t)1);
-    const value *end = &Field(block, scanned_words(header));
-    if (UNLIKELY(end - start > MAX_SLOTS_PER_ITEM)) {
-        end = start + MAX_SLOTS_PER_ITEM;
-        *marker->top++ = (uintptr_t)end + 1;
-        if (are_all_integers(start, MAX_SLOTS_PER_ITEM)) return;
+// Marks the first slots of a part, and pushes the rest as parts of each lower level.
+ALWAYS_INLINE void scan_part(Marker *marker, const value *start, const value *end, size_t level,
+                             bool shared) {
+    while (level-- > 0) {
+        size_t offset = (size_t)MAX_SLOTS_PER_ITEM << level;
+        if (offset < (size_t)(end - start))
+            *marker->top++ = (uintptr_t)(start + offset) + 1 + (level << LEVEL_SHIFT);
     }
-    while (end != start) mark(marker, *--end, shared);
+    size_t count = smaller(end - start, MAX_SLOTS_PER_ITEM);
+    if (count == MAX_SLOTS_PER_ITEM && are_all_integers(start, MAX_SLOTS_PER_ITEM)) return;
+    while (count) mark(marker, start[--count], shared);
+}
+
+ALWAYS_INLINE void scan_item(Tracer *tracer, Marker *marker, uintptr_t item, bool shared) {
+    if (UNLIKELY(item & 1)) {
+        uintptr_t address = item % ((uintptr_t)1 << LEVEL_SHIFT) - 1;
+        value block = oxrt_old_find(address);
+        return scan_part(marker, (value *)address, &Field(block, scanned_words(Hd_val(block))),
+                         item >> LEVEL_SHIFT, shared);
+    }
+    const value *fields = (value *)item;
+    header_t header = Hd_val(item);
+    size_t count = scanned_words(header);
+    if (UNLIKELY(Tag_hd(header) == Cont_tag)) words_push(&tracer->continuations, item);
+    if (UNLIKELY(count > MAX_SLOTS_PER_ITEM))
+        return scan_part(marker, fields, fields + count, floor_log2(count / MAX_SLOTS_PER_ITEM) + 1,
+                         shared);
+    while (count) mark(marker, fields[--count], shared);
 }
 
 ALWAYS_INLINE void mark_some(Tracer *tracer, bool shared) {
-    words_reserve(&tracer->work, (size_t)TRACE_STEP_ITEMS * (MAX_SLOTS_PER_ITEM + 1));
+    words_reserve(&tracer->work, (size_t)TRACE_STEP_ITEMS * (MAX_SLOTS_PER_ITEM + WORD_BITS));
     uintptr_t *bottom = tracer->work.items, queue[PREFETCH_DISTANCE];
-    Marker marker = {oxrt_heap.old, oxrt_old_marks, bottom + tracer->work.count};
+    Marker marker = {oxrt_heap.old, oxrt_old_marks, .top = bottom + tracer->work.count};
     size_t entered = 0;
     for (size_t left = 0; left < TRACE_STEP_ITEMS; left++) {
         while (marker.top != bottom && entered - left < PREFETCH_DISTANCE) {
@@ -63,6 +95,7 @@ ALWAYS_INLINE void mark_some(Tracer *tracer, bool shared) {
         scan_item(tracer, &marker, queue[left % PREFETCH_DISTANCE], shared);
     }
     while (entered > TRACE_STEP_ITEMS) *marker.top++ = queue[--entered % PREFETCH_DISTANCE];
+    publish_marks(&marker);
     tracer->work.count = marker.top - bottom;
 }
 
@@ -76,7 +109,7 @@ static void mark_step(Tracer *tracer, bool shared) {
 void oxrt_major_mark(value *slot) {
     Words *work = &oxrt_team_leader()->work;
     words_reserve(work, 1);
-    Marker marker = {oxrt_heap.old, oxrt_old_marks, work->items + work->count};
+    Marker marker = {oxrt_heap.old, oxrt_old_marks, .top = work->items + work->count};
     mark(&marker, *slot, false);
     work->count = marker.top - work->items;
 }

@@ -11,6 +11,7 @@
 enum {
     MAX_QUEUED_ROOTS = 1 << 14,
     ROOT_PREFETCH_DISTANCE = 8,
+    STREAM_PREFETCH_BYTES = 256,
     MAX_LINK_WORDS = 2,
     FIBER_COST_BYTES = 256, // Each fiber's stack is on another page.
 };
@@ -83,6 +84,7 @@ ALWAYS_INLINE void copy_block(Promoter *promoter, value *slot, value block, head
 // A forced lazy value gives way to its result, if that is plainly no suspension and no number.
 // Every slot gets the same answer, as a forwarded header keeps its tag.
 ALWAYS_INLINE bool skip_forward(Promoter *promoter, value *slot, value block) {
+    __builtin_prefetch((char *)block + STREAM_PREFETCH_BYTES); // The rest of a stream comes later.
     value result = Forward_val(block);
     bool is_young = space_holds(promoter->young, result);
     if (!is_young && !is_old(result)) return false;

@@ -7,7 +7,7 @@
 #include <caml/threads.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -24,8 +24,9 @@ typedef struct Channel {
     int descriptor;
     bool is_output, is_unbuffered;
     size_t start, end;
-    off_t offset;   // Of the descriptor. In a file that cannot seek, the bytes that have passed.
-    bool is_placed; // False for a standard channel, until its offset is first needed.
+    off_t offset;         // Of the next transfer. If it cannot seek, the bytes that have passed.
+    bool is_placed;       // False for a standard channel, until its offset is first needed.
+    bool reads_at_offset; // An input of our own that can seek: the descriptor's offset is not used.
     char *buffer;
     struct Channel *next, **link; // In `open_outputs`, if `link` is set.
 } Channel;
@@ -114,8 +115,8 @@ static void recover(Channel *channel, int error) {
 // spend atomic operations on thread cancellation.
 static ssize_t transfer(Channel *channel, char *bytes, size_t count) {
     caml_enter_blocking_section();
-    ssize_t done =
-        syscall(channel->is_output ? SYS_write : SYS_read, channel->descriptor, bytes, count);
+    long call = channel->is_output ? SYS_write : channel->reads_at_offset ? SYS_pread64 : SYS_read;
+    ssize_t done = syscall(call, channel->descriptor, bytes, count, channel->offset);
     if (done < 0) done = -errno;
     caml_leave_blocking_section();
     if (done > 0) channel->offset += done;
@@ -228,7 +229,8 @@ value caml_ml_is_buffered(value block) {
 static inline size_t available(Channel *channel) {
     while (channel->start == channel->end) {
         ssize_t done = transfer(channel, channel->buffer, BUFFER_SIZE);
-        if (done >= 0) {
+        if (done == 0) return 0;
+        if (done > 0) {
             channel->start = 0;
             return channel->end = done;
         }
@@ -237,8 +239,15 @@ static inline size_t available(Channel *channel) {
     return channel->end - channel->start;
 }
 
+// As in OCaml, a seek back after lines or blocks have run out reads the file afresh.
+static size_t available_or_reset(Channel *channel) {
+    size_t count = available(channel);
+    if (count == 0) channel->start = channel->end = 0;
+    return count;
+}
+
 static size_t read_buffered(Channel *channel, char *bytes, size_t count) {
-    size_t waiting = available(channel);
+    size_t waiting = available_or_reset(channel);
     if (count > waiting) count = waiting;
     memcpy(bytes, channel->buffer + channel->start, count);
     channel->start += count;
@@ -295,7 +304,7 @@ value caml_ml_input_int(value block) {
 static bool continue_line(value block, OxrtText *line) {
     size_t room = line->capacity - line->length;
     Channel *channel = acquire(block);
-    size_t count = available(channel);
+    size_t count = available_or_reset(channel);
     if (count > room) count = room;
     const char *first = channel->buffer + channel->start, *newline = memchr(first, '\n', count);
     if (newline) count = newline - first;
@@ -324,6 +333,13 @@ static off_t offset_of(Channel *channel) {
     return channel->offset;
 }
 
+static off_t seek(Channel *channel, off_t offset, int origin) {
+    off_t reached = lseek(channel->descriptor, offset, origin);
+    if (reached < 0) fail(channel, errno);
+    channel->reads_at_offset = !channel->is_output && !is_standard(channel);
+    return reached;
+}
+
 value oxrt_channel_position(value block) {
     Channel *channel = acquire(block);
     off_t waiting = channel->end - channel->start;
@@ -340,7 +356,8 @@ value oxrt_channel_seek(value block, value position) {
     if (channel->end > 0 && distance <= channel->end) {
         channel->start = channel->end - distance;
     } else {
-        if (lseek(channel->descriptor, Long_val(position), SEEK_SET) < 0) fail(channel, errno);
+        if (!channel->reads_at_offset || Unsigned_long_val(position) > INT32_MAX)
+            seek(channel, Long_val(position), SEEK_SET);
         channel->offset = Long_val(position);
         channel->start = channel->end = 0;
     }
@@ -350,9 +367,8 @@ value oxrt_channel_seek(value block, value position) {
 
 value oxrt_channel_length(value block) {
     Channel *channel = acquire(block);
-    off_t offset = offset_of(channel), length = lseek(channel->descriptor, 0, SEEK_END);
-    if (length < 0 || (length != offset && lseek(channel->descriptor, offset, SEEK_SET) < 0))
-        fail(channel, errno);
+    off_t offset = offset_of(channel), length = seek(channel, 0, SEEK_END);
+    if (!channel->reads_at_offset && length != offset) seek(channel, offset, SEEK_SET);
     release(block);
     return Val_long(length);
 }
@@ -361,10 +377,10 @@ value oxrt_channel_length(value block) {
 value oxrt_channel_remaining(value block) {
     Channel *channel = acquire(block);
     size_t count = available(channel);
-    int unread = 0;
-    if (channel->end == BUFFER_SIZE && ioctl(channel->descriptor, FIONREAD, &unread) == 0 &&
-        unread > 0)
-        count += unread;
+    struct stat file;
+    if (count > 0 && channel->end == BUFFER_SIZE && fstat(channel->descriptor, &file) == 0 &&
+        file.st_size > offset_of(channel))
+        count += file.st_size - channel->offset;
     release(block);
     return Val_long(count);
 }
@@ -435,6 +451,7 @@ static int close_channel(value block) {
     if (channel->descriptor != CLOSED && !is_standard(channel)) free(channel->buffer);
     channel->buffer = closed_buffer;
     channel->descriptor = CLOSED;
+    channel->reads_at_offset = false;
     channel->start = channel->end = 0;
     release(block);
     return error;

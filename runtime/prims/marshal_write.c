@@ -16,7 +16,10 @@ enum { NO_SHARING = 1, CLOSURES = 2, COMPAT_32 = 4 };
 // No two blocks start in one granule.
 enum { GRANULE_BYTES = 16, ZONE_GRANULES = 64 };
 
-typedef uint32_t ZoneNumbers[ZONE_GRANULES]; // For each granule: its block's number plus one, or 0.
+typedef struct {
+    uint64_t met;                   // A bit for each granule.
+    uint32_t number[ZONE_GRANULES]; // Of its block, if that has been met.
+} ZoneNumbers;
 
 typedef struct {
     uintnat zone;
@@ -35,8 +38,6 @@ typedef struct {
     size_t gap_bytes;
     Seen *seen; // An open-addressed table, at most half full.
     int seen_bits;
-    uintnat latest_zone;
-    uint32_t *latest_numbers;
     ZoneNumbers *numbers;
     size_t zone_count;
     Fields *pending;
@@ -91,7 +92,7 @@ static inline Writer *begin(int flags) {
     w->flags = flags;
     w->bytes = first.bytes, w->next = first.bytes + LARGE_HEADER;
     w->limit = first.bytes + sizeof first.bytes - WORD_BYTES;
-    w->seen = first.seen, w->seen_bits = FIRST_SEEN_BITS, w->latest_zone = 0;
+    w->seen = first.seen, w->seen_bits = FIRST_SEEN_BITS;
     w->numbers = first.numbers, w->zone_count = 0;
     w->pending = first.pending;
     w->pending_capacity = sizeof first.pending / sizeof *first.pending;
@@ -188,10 +189,10 @@ DEFINE_SERIALIZE(float_8, double, 8)
 
 // Sharing
 
-static Seen *slot_of(Writer *w, uintnat zone) {
-    size_t mask = ((size_t)1 << w->seen_bits) - 1;
+static inline Seen *slot_of(Writer *w, uintnat zone) {
     size_t index = zone * 0x9E3779B97F4A7C15U >> (64 - w->seen_bits);
-    while (w->seen[index].zone && w->seen[index].zone != zone) index = (index + 1) & mask;
+    while (UNLIKELY(w->seen[index].zone != zone) && w->seen[index].zone)
+        index = (index + 1) & (((size_t)1 << w->seen_bits) - 1);
     return &w->seen[index];
 }
 
@@ -207,26 +208,26 @@ static void grow_seen(Writer *w) {
     discard(old);
 }
 
-NOINLINE static void enter_zone(Writer *w, uintnat zone) {
+NOINLINE static const Seen *add_zone(Writer *w, uintnat zone) {
     if (2 * (w->zone_count + 1) > (size_t)1 << w->seen_bits) grow_seen(w);
     Seen *slot = slot_of(w, zone);
-    if (!slot->zone) {
-        *slot = (Seen){zone, w->zone_count++};
-        fill_words((value *)w->numbers[slot->index], 0, sizeof(ZoneNumbers) / WORD_BYTES);
-    }
-    w->latest_zone = zone;
-    w->latest_numbers = w->numbers[slot->index];
+    *slot = (Seen){zone, w->zone_count++};
+    w->numbers[slot->index].met = 0;
+    return slot;
 }
 
 // How many objects back the block was met, or 0 if this is the first time.
-static inline uintnat meet(Writer *w, value block) {
+ALWAYS_INLINE uintnat meet(Writer *w, value block) {
     if (w->flags & NO_SHARING) return 0;
     uintnat granule = (uintnat)block / GRANULE_BYTES, zone = granule / ZONE_GRANULES;
-    if (zone != w->latest_zone) enter_zone(w, zone);
-    uint32_t *number = &w->latest_numbers[granule % ZONE_GRANULES];
-    if (*number) return w->objects + 1 - *number;
+    const Seen *slot = slot_of(w, zone);
+    if (UNLIKELY(slot->zone != zone)) slot = add_zone(w, zone);
+    ZoneNumbers *numbers = &w->numbers[slot->index];
+    uint32_t *number = &numbers->number[granule % ZONE_GRANULES];
+    if (numbers->met & bitmap_mask(granule)) return w->objects - *number;
     if (w->objects == UINT32_MAX) fail(w, caml_failwith, "output_value: too many objects");
-    *number = ++w->objects;
+    numbers->met |= bitmap_mask(granule);
+    *number = w->objects++;
     return 0;
 }
 
@@ -251,9 +252,10 @@ ALWAYS_INLINE void walk(Writer *w, value root, Fields (*visit)(Writer *, value))
         }
         Fields inner = visit(w, *fields.next++);
         if (inner.next >= inner.end) continue;
-        if (UNLIKELY(depth == w->pending_capacity)) grow_pending(w);
-        w->pending[depth] = fields;
-        depth += fields.next != fields.end;
+        if (fields.next != fields.end) {
+            if (UNLIKELY(depth == w->pending_capacity)) grow_pending(w);
+            w->pending[depth++] = fields;
+        }
         fields = inner;
     }
 }
@@ -423,17 +425,18 @@ static inline value unforwarded(value v) {
 
 ALWAYS_INLINE Fields put_value(Writer *w, value v) {
     v = unforwarded(v);
-    uintnat distance;
-    if (Is_long(v))
+    if (Is_long(v)) {
         put_integer(w, Long_val(v));
-    else if (UNLIKELY(Is_null(v)))
+    } else if (UNLIKELY(Is_null(v))) {
         put_number(w, CODE_NULL, 1);
-    else if (UNLIKELY(Wosize_val(v) == 0))
+    } else if (UNLIKELY(Wosize_val(v) == 0)) {
         put_header(w, 0, Tag_val(v));
-    else if ((distance = meet(w, v)))
+    } else {
+        header_t header = Hd_val(v);
+        uintnat distance = meet(w, v);
+        if (!distance) return put_block(w, v, header);
         put_shared(w, distance);
-    else
-        return put_block(w, v, Hd_val(v));
+    }
     return (Fields){0};
 }
 

@@ -69,14 +69,30 @@ let[@inline] add_char buffer c =
   Bytes.unsafe_set (storage_for buffer (used + 1)) used c;
   buffer.used <- used + 1
 
+external get_word : string @ local -> int -> int64 = "%caml_string_get64u"
+external set_word : bytes @ local -> int -> int64 -> unit = "%caml_bytes_set64u"
+
+let[@inline] copy_word text start storage used offset =
+  set_word storage (used + offset) (get_word text (start + offset))
+
+(* Up to 32 bytes are copied as words, which may overlap, and may end in the string's padding. *)
 let[@inline never] add_range buffer text start count =
   let used = buffer.used in
   let storage = storage_for buffer (used + count) in
-  String.unsafe_blit text start storage used count;
+  if count > 32 || used + 8 > capacity storage then String.unsafe_blit text start storage used count
+  else if count < 8 then begin
+    let from = min start (String.length text land lnot 7) in
+    set_word storage used (Int64.shift_right_logical (get_word text from) (8 * (start - from)))
+  end
+  else begin
+    copy_word text start storage used 0;
+    copy_word text start storage used (count - 8);
+    if count > 16 then begin
+      copy_word text start storage used 8;
+      copy_word text start storage used (count - 16)
+    end
+  end;
   buffer.used <- used + count
-
-external get_word : string @ local -> int -> int64 = "%caml_string_get64u"
-external set_word : bytes @ local -> int -> int64 -> unit = "%caml_bytes_set64u"
 
 (* A string is padded to whole words, so a short one is copied as its first and its last. *)
 let add_string buffer text =
