@@ -7,8 +7,8 @@
 #include "ir/cfg.h"
 #include "ir/generic.h"
 #include "oxrt/abi.h"
-#include "passes/families.h"
 #include "passes/passes.h"
+#include "passes/shared_families.h"
 
 enum { MOST_FLAT_WORDS = 4, MOST_BLOCK_WORDS = 24 };
 
@@ -30,7 +30,8 @@ typedef struct {
 
 typedef struct {
     Families families;
-    Plan *plans; // By family.
+    Plan *plans;           // By family.
+    const bool *is_shared; // By family.
     IrBuilder b;
     IrValue **replacements;
 } Flattener;
@@ -41,7 +42,7 @@ static Plan *plan_of(const Flattener *f, const IrValue *value) {
 }
 
 // The form of all that a slot holds, if its words can stand in the slot's place.
-static const IrForm *flat_content(const Flattener *f, const Family *content, bool is_mutable) {
+static const IrForm *flat_content(const Flattener *f, const Family *content, bool may_race) {
     if (!content) return NULL;
     IrShape shape = family_shape(content);
     IrProgram *program = f->families.program;
@@ -51,7 +52,7 @@ static const IrForm *flat_content(const Flattener *f, const Family *content, boo
     if (!form || form->is_mutable || form->func || content->flags || f->plans[content->id].is_held)
         return NULL;
     // Another thread could see half of a write.
-    bool tears = is_mutable && f->families.program->has_threads && form->fields.count > 1;
+    bool tears = may_race && form->fields.count > 1;
     return form->raw_count == form->fields.count && form->raw_count <= MOST_FLAT_WORDS && !tears
                ? form
                : NULL;
@@ -64,8 +65,8 @@ static void plan_form(Flattener *f, const Family *family, const IrForm *form) {
     IrForm flat = {FORM_BLOCK, form->tag, .is_mutable = form->is_mutable};
     bool differs = false;
     FOR_INDEX (i, form->fields) {
-        const IrForm *inlined =
-            flat_content(f, family_content(family, form->tag, i), form->is_mutable);
+        const IrForm *inlined = flat_content(f, family_content(family, form->tag, i),
+                                             form->is_mutable && f->is_shared[family->id]);
         differs |= (change.inlined[i] = inlined) != NULL;
         change.starts[i] = flat.fields.count;
         if (!inlined) VEC_PUSH(arena, &flat.fields, form->fields.items[i]);
@@ -101,7 +102,7 @@ static void plan_family(Flattener *f, const Family *family) {
     if (!elements || plan->has_fields || family_shape(elements) == SHAPE_FLOAT) return;
     FOR_EACH (form, family->forms)
         if (!form->is_mutable || form->tag || form->fields.count > MOST_BLOCK_WORDS) return;
-    plan->element = flat_content(f, elements, true);
+    plan->element = flat_content(f, elements, f->is_shared[family->id]);
 }
 
 static const Change *change_for(const Plan *plan, int tag) {
@@ -323,6 +324,7 @@ void flatten_run(IrProgram *program, const PassOptions *options) {
     prune_program(program, NULL, NULL);
     Flattener f = {0};
     families_find(&f.families, program);
+    f.is_shared = shared_families_find(&f.families);
     plan_all(&f);
     FOR_EACH (value, program->data) {
         forget(&f, value);

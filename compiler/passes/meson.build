@@ -36,6 +36,7 @@ compiler_sources += files(
   'return_exceptions.c',
   'safepoints.c',
   'share.c',
+  'shared_families.c',
   'simplify.c',
   'simplify_call.c',
   'sink_allocations.c',
