@@ -134,8 +134,9 @@ value caml_alloc_custom_mem(const struct custom_operations *operations, uintnat 
                             mlsize_t outside_bytes) {
     if (bytes >= Bsize_wsize(Max_wosize - 1)) caml_raise_out_of_memory();
     header_t header = Make_header(1 + round_up(bytes, WORD_BYTES) / WORD_BYTES, Custom_tag);
-    if (outside_bytes) oxrt_collect_before_taking(0, outside_bytes);
-    value block = operations->finalize ? oxrt_allocate_old(header) : oxrt_alloc_with_header(header);
+    bool is_small_and_old = operations->finalize && Wosize_hd(header) <= Max_young_wosize;
+    if (outside_bytes || is_small_and_old) oxrt_collect_before_taking(0, outside_bytes);
+    value block = is_small_and_old ? allocate_old_in_bulk(header) : oxrt_alloc_with_header(header);
     Custom_ops_val(block) = operations;
     if (operations->finalize) oxrt_finalise_track_custom(block);
     return block;

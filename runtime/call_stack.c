@@ -2,19 +2,17 @@
 
 #include "base/settings.h"
 #include "entry.h"
+#include "frames.h"
 #include "sched/thread.h"
 
 #include <backtrace.h>
 #include <ctype.h>
-#include <execinfo.h>
 #include <pthread.h>
 #include <string.h>
 
-// Most handlers are near, and a walk cannot be stopped early, so the first is a short one.
-enum { FIRST_WALK_FRAMES = 8 };
-
 struct Backtrace {
     Words entries;
+    FrameTable *frames;
     value constructor_id;   // The exception's. Unlike the exception, it needs no root.
     uintptr_t next_handler; // The one in force where the exception was caught, or 0 for any.
 };
@@ -36,9 +34,9 @@ static void open_executable(void) {
 // An OCaml function's symbol starts with its module's name and a dot.
 static void take_symbol(void *place, uintptr_t address, const char *symbol, uintptr_t start,
                         uintptr_t size) {
-    (void)address, (void)start, (void)size;
+    (void)address;
     if (symbol && isupper((uint8_t)*symbol) && strchr(symbol, '.'))
-        ((SourcePlace *)place)->symbol = symbol;
+        *(SourcePlace *)place = (SourcePlace){.symbol = symbol, .start = start, .bytes = size};
 }
 
 static int take_line(void *message, uintptr_t address, const char *file, int line,
@@ -65,37 +63,26 @@ SourcePlace oxrt_backtrace_place(BacktraceEntry entry) {
     return place;
 }
 
-static void add_frame(Words *entries, uintptr_t return_address) {
-    uintptr_t within_call = return_address - 1;
-    if (function_at(within_call).symbol) words_push(entries, within_call << 1);
-}
-
-// Says whether that was enough: it reached the end, the limit, or the handler's function.
-static bool walk(Words *entries, size_t frame_count, size_t limit, const void *catcher) {
-    void **frames = oxrt_new_record(frame_count * sizeof *frames);
-    size_t found = backtrace(frames, (int)frame_count);
-    bool is_caught = false;
-    for (size_t i = 0; i < found && entries->count < limit && !is_caught; i++) {
-        add_frame(entries, (uintptr_t)frames[i]);
-        is_caught = frames[i] == catcher;
-    }
-    free(frames);
-    return is_caught || found < frame_count || entries->count >= limit;
-}
-
-static void add_frames(Words *entries, size_t limit, const void *catcher) {
-    size_t start = entries->count;
-    for (size_t count = FIRST_WALK_FRAMES; !walk(entries, count, limit, catcher); count *= 4)
-        entries->count = start;
-}
-
-void oxrt_backtrace_add_stack(Words *entries, size_t most) {
-    add_frames(entries, entries->count + most, NULL);
-}
-
 static struct Backtrace *own_trace(void) {
     if (!oxrt_self->backtrace) oxrt_self->backtrace = oxrt_new_record(sizeof(struct Backtrace));
     return oxrt_self->backtrace;
+}
+
+static OcamlFunction code_at(uintptr_t address) {
+    SourcePlace place = function_at(address);
+    return (OcamlFunction){(const void *)place.start, place.bytes};
+}
+
+// Goes as far as the return address `last`, if that is not 0.
+static void add_frames(Words *entries, size_t most, uintptr_t last) {
+    size_t start = entries->count;
+    oxrt_frames_walk(&own_trace()->frames, (FrameQuery){code_at, most, last}, entries);
+    for (size_t i = start; i < entries->count; i++)
+        entries->items[i] = (entries->items[i] - 1) << 1;
+}
+
+void oxrt_backtrace_add_stack(Words *entries, size_t most) {
+    add_frames(entries, most, 0);
 }
 
 static value constructor_id(value exception) {
@@ -128,7 +115,8 @@ void oxrt_backtrace_record(value exception, bool may_be_reraise, bool is_from_c)
     struct Backtrace *trace = own_trace();
     if (!may_be_reraise || !continues(trace, exception)) oxrt_backtrace_restart(exception);
     size_t start = trace->entries.count;
-    add_frames(&trace->entries, MAX_BACKTRACE_ENTRIES, *handler->return_address);
+    add_frames(&trace->entries, MAX_BACKTRACE_ENTRIES - smaller(start, MAX_BACKTRACE_ENTRIES),
+               (uintptr_t)*handler->return_address);
     if (start < trace->entries.count) trace->entries.items[start] |= !is_from_c;
     trace->next_handler = next_handler;
 }
@@ -136,7 +124,7 @@ void oxrt_backtrace_record(value exception, bool may_be_reraise, bool is_from_c)
 value oxrt_backtrace_note_jump(value exception) {
     if (!oxrt_records_backtraces) return Val_unit;
     Words *entries = oxrt_backtrace_restart(exception);
-    add_frame(entries, (uintptr_t)__builtin_return_address(0));
+    add_frames(entries, 1, (uintptr_t)__builtin_return_address(0));
     if (entries->count) entries->items[0] |= true;
     own_trace()->next_handler = oxrt_thread.handler;
     return Val_unit;

@@ -1,7 +1,7 @@
 // Call stacks, and the frames that each thread's latest exception has left.
 //
-// The C library walks the stack from the unwind tables, and libbacktrace reads the executable's
-// symbols and lines. Neither does any work until a program asks for a trace.
+// frames.h walks the stack, and libbacktrace reads the executable's symbols and lines. Neither does
+// any work until a program asks for a trace.
 #pragma once
 
 #include "base/base.h"
@@ -19,6 +19,7 @@ typedef struct {
     const char *symbol; // NULL unless the entry is in an OCaml function.
     const char *file;   // NULL without line tables.
     int line;
+    uintptr_t start, bytes; // Of the function's code.
 } SourcePlace;
 
 static inline value constructor_of(value variant) {

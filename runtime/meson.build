@@ -9,7 +9,7 @@ runtime_link_args = ['-no-pie', '-Wl,--gc-sections', '-lbacktrace']
 
 # The core is apart from the primitives so that its tests can build it with sanitizers.
 runtime_core_sources = files(
-  'alloc.c', 'apply.c', 'call_stack.c', 'callback.c', 'entry.S', 'fail.c', 'startup.c',
+  'alloc.c', 'apply.c', 'call_stack.c', 'callback.c', 'entry.S', 'fail.c', 'frames.c', 'startup.c',
   'base/base.c', 'base/os.c', 'base/settings.c',
   'gc/allocate.c', 'gc/barrier.c', 'gc/collect.c', 'gc/control.c', 'gc/ephemeron.c',
   'gc/finalise.c', 'gc/heap.c', 'gc/major.c', 'gc/minor.c', 'gc/nursery.c', 'gc/old_space.c',

@@ -1,6 +1,7 @@
 // What c_calls.ml times.
 #include <caml/alloc.h>
 #include <caml/callback.h>
+#include <caml/custom.h>
 #include <caml/memory.h>
 #include <caml/mlvalues.h>
 
@@ -23,4 +24,20 @@ value timed_pair(value element) {
 
 value timed_apply(value function, value argument) {
     return caml_callback(function, argument);
+}
+
+static void finalise(value block) {
+    (void)block;
+}
+
+value timed_finalised(value unit) {
+    static struct custom_operations operations = {.identifier = "timed", .finalize = finalise};
+    (void)unit;
+    return caml_alloc_custom(&operations, sizeof(value), 0, 1);
+}
+
+value timed_root(value held) {
+    caml_register_generational_global_root(&held);
+    caml_remove_generational_global_root(&held);
+    return Val_unit;
 }

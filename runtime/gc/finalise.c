@@ -20,7 +20,6 @@ static struct {
     Words recent;         // May hold young blocks.
     Words settled;
     Words due; // Run from the end, so the latest comes first.
-    Words custom_blocks;
 } finalisers = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void add_entry(Words *table, Entry entry) {
@@ -85,15 +84,15 @@ size_t oxrt_finalise_revive_unreached(void) {
     return bytes;
 }
 
-static void finalise_custom_blocks(void) {
+static void finalise_custom_blocks(Words *blocks) {
     size_t kept = 0;
-    FOR_EACH (block, finalisers.custom_blocks) {
+    FOR_EACH (block, *blocks) {
         if (major_has_reached((value)*block))
-            finalisers.custom_blocks.items[kept++] = *block;
+            blocks->items[kept++] = *block;
         else
             Custom_ops_val(*block)->finalize((value)*block);
     }
-    finalisers.custom_blocks.count = kept;
+    blocks->count = kept;
 }
 
 void oxrt_finalise_release_unreached(void) {
@@ -101,7 +100,7 @@ void oxrt_finalise_release_unreached(void) {
     make_due(is_unreached);
     for (size_t i = first; i < finalisers.due.count; i += ENTRY_WORDS)
         ((Entry *)&finalisers.due.items[i])->block = Val_unit;
-    finalise_custom_blocks();
+    FOR_EACH_THREAD (thread) finalise_custom_blocks(&thread->custom_blocks);
 }
 
 bool oxrt_finalise_has_due(void) {
@@ -133,9 +132,7 @@ value oxrt_finalise_run_due(void) {
 }
 
 void oxrt_finalise_track_custom(value block) {
-    pthread_mutex_lock(&finalisers.lock);
-    words_push(&finalisers.custom_blocks, block);
-    pthread_mutex_unlock(&finalisers.lock);
+    words_push(&oxrt_self->custom_blocks, block);
 }
 
 // The library's primitives.

@@ -24,6 +24,7 @@ typedef struct Thread {
     uint64_t ended_region_bytes;
     Fiber native; // The stack that the system gave the thread. Only C runs there.
     Words dirtied_fibers;
+    Words custom_blocks; // Those with finalisers that it has made.
 
     // Taken as the thread stops. C may go on to move these words about in a blocking section.
     uintptr_t snapshot[SNAPSHOT_WORDS];

@@ -95,6 +95,23 @@ static void test_regions_are_roots(void) {
     }
 }
 
+static void test_global_roots_come_and_go(void) {
+    enum { COUNT = 3000 };
+    static value roots[COUNT];
+    for (long kept = 1; kept <= 100; kept *= 10) {
+        for (long i = 0; i < COUNT; i++) {
+            roots[i] = new_pair(Val_long(i), Val_unit);
+            caml_register_global_root(&roots[i]);
+        }
+        for (long i = 0; i < COUNT; i++)
+            if (i % kept) caml_remove_global_root(&roots[i]);
+        oxrt_collect(COLLECT_MAJOR);
+        churn();
+        for (long i = 0; i < COUNT; i += kept) CHECK(Field(roots[i], 0) == Val_long(i));
+    }
+    for (long i = 0; i < COUNT; i++) caml_remove_global_root(&roots[i]);
+}
+
 static void test_raw_words_are_not_followed(void) {
     value holder = new_pair(Val_unit, Val_unit), target = new_tree(1, 0);
     value mixed = oxrt_alloc_with_header(Make_header(2, 0) | 1UL << OXRT_HEADER_RAW_SHIFT);
@@ -155,6 +172,7 @@ void run_tests(void) {
     test_interior_pointer_pins();
     test_slots_follow_a_block_once_it_is_unpinned();
     test_regions_are_roots();
+    test_global_roots_come_and_go();
     test_raw_words_are_not_followed();
     test_dead_memory_is_reused();
     test_custom_blocks_are_finalised();

@@ -30,6 +30,13 @@ let rec depth n = if n = 0 then 0 else Sys.opaque_identity (depth (n - 1)) + 1
 let () = print_int (depth (int_of_string Sys.argv.(1)))
 """
 
+REPEATED_FAILURES = """let[@inline never] rec descend n =
+  if n = 0 then failwith "deep" else n * Sys.opaque_identity descend (n - 1)
+let () = for turn = 0 to int_of_string Sys.argv.(1) do
+  (try ignore (descend (3 + turn mod 2)) with Failure _ -> Printexc.print_backtrace stdout);
+  print_endline "--"
+done
+"""
 FAILURES = """exception Diverged of int
 let[@inline never] step n = if n > 0 then raise (Diverged n) else n
 let[@inline never] pass n = try 1 + step n with Not_found -> 0
@@ -121,6 +128,13 @@ class VariablesTest(unittest.TestCase):
                 f"Called from {place('Program.toplevel', 7)}"])
             result = self.launch(1, OCAMLRUNPARAM="")
             self.assertEqual((result.stdout, result.stderr.count("\n")), ("", 1))
+
+    def test_a_trace_is_the_same_once_its_frames_are_known(self) -> None:
+        for level in ("-O0", "-O3"):
+            self.build(REPEATED_FAILURES, "-g", level)
+            traces = self.launch(3, OCAMLRUNPARAM="b").stdout.split("--\n")
+            self.assertEqual([trace.count("Main.descend") for trace in traces], [4, 5, 4, 5, 0])
+            self.assertEqual(traces[:2], traces[2:4])
 
     def test_bad_settings_are_named(self) -> None:
         self.build(RECURSION)
