@@ -47,10 +47,16 @@ static LLVMValueRef string_content(Emitter *e, Slice string) {
     return LLVMConstStructInContext(e->context, parts, 2, false);
 }
 
+// With the header. An empty block has one more: see OXRT_NARROW_START.
+static uint32_t static_words(const IrForm *form) {
+    return 1 + MAX(ir_form_words(form), 1);
+}
+
 static LLVMValueRef block_content(Emitter *e, const IrForm *form, IrValues fields) {
     uint32_t count = ir_form_words(form);
-    LLVMValueRef *words = NEW_ARRAY(&e->arena, LLVMValueRef, count + 1);
+    LLVMValueRef *words = NEW_ARRAY(&e->arena, LLVMValueRef, static_words(form));
     words[0] = emit_int(e, (int64_t)ir_form_header(form));
+    words[1] = emit_int(e, 1);
     for (uint32_t i = 0; i < count - fields.count; i++)
         words[i + 1] = emit_leading_word(e, form, i);
     FOR_INDEX (i, fields) {
@@ -59,7 +65,7 @@ static LLVMValueRef block_content(Emitter *e, const IrForm *form, IrValues field
         words[ir_field_offset(form, i) + 1] =
             comes_later ? emit_int(e, 1) : LLVMConstBitCast(emit_value(e, field), e->i64);
     }
-    return LLVMConstArray2(e->i64, words, count + 1);
+    return LLVMConstArray2(e->i64, words, static_words(form));
 }
 
 static LLVMValueRef define_storage(Emitter *e, const IrValue *value, const char *name) {
@@ -73,7 +79,7 @@ static LLVMValueRef define_storage(Emitter *e, const IrValue *value, const char 
 // LLVM moves a load ahead of its test only if it knows the size.
 static LLVMValueRef declare_storage(Emitter *e, const IrValue *value, const char *name) {
     uint64_t words = value->kind == IR_STRING   ? value->string.length / sizeof(uint64_t) + 2
-                     : value->kind == IR_STATIC ? ir_form_words(value->block.form) + 1
+                     : value->kind == IR_STATIC ? static_words(value->block.form)
                                                 : 1;
     LLVMValueRef global = LLVMAddGlobal(e->module, LLVMArrayType2(e->i64, words), name);
     LLVMSetAlignment(global, sizeof(uint64_t));

@@ -3,10 +3,12 @@
 #include "oxrt/abi.h"
 
 static const ExternalModel models[] = {
-    {"caml_array_make", "ane"},    {"caml_make_array", "aa"},     {"caml_array_append", "aaa"},
-    {"caml_array_concat", "al"},   {"caml_array_sub", "aain"},    {"caml_array_fill", "-aine"},
-    {"caml_array_blit", "-aiain"}, {"caml_hash", "----r"},        {"oxrt_array_repeat", "anr"},
-    {"oxrt_hash", "--r"},          {"oxrt_string_concat", "--r"},
+    {"caml_array_make", "ane"},     {"caml_make_array", "aa"},     {"caml_array_append", "aaa"},
+    {"caml_array_concat", "al"},    {"caml_array_sub", "aain"},    {"caml_array_fill", "-aine"},
+    {"caml_array_blit", "-aiain"},  {"caml_hash", "----r"},        {"oxrt_array_repeat", "anr"},
+    {"oxrt_hash", "--r"},           {"oxrt_string_concat", "--r"}, {"oxrt_narrow_make", "---"},
+    {"oxrt_narrow_append", "-rr"},  {"oxrt_narrow_sub", "-r--"},   {"oxrt_narrow_fill", "-r---"},
+    {"oxrt_narrow_blit", "-r-r--"},
 };
 
 const char *external_roles(const IrExternal *external, uint32_t arg_count) {

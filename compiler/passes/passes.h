@@ -21,6 +21,7 @@ Pass derive_comparisons_run;
 Pass defunctionalise_run;
 Pass fuse_lists_run;
 Pass flatten_run;
+Pass narrow_arrays_run;
 Pass unbox_run;
 Pass carry_run;
 Pass closure_entries_run;

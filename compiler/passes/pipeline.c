@@ -39,6 +39,7 @@ static const struct {
     // Numbers go into their records first, and then those records into theirs.
     {"flatten", flatten_run, 2},
     {"flatten", flatten_run, 2},
+    {"narrow-arrays", narrow_arrays_run, 2},
     {"family-facts", family_facts_run, 2},
     {"simplify", simplify_run, 2},
     // Code that Jtrt makes at run time starts from the IR as it is here, and goes through the rest.

@@ -17,6 +17,7 @@ runtime_sources += files(
   'integers.c',
   'marshal_read.c',
   'marshal_write.c',
+  'narrow_arrays.c',
   'signals.c',
   'sites.c',
   'strings.c',

@@ -39,7 +39,7 @@ class TraversalGenerator(Generator):
 
     def counted_loop(self, kind: Type, scope: Scope) -> Code:
         """Reads and writes a new array. What was done before a failed bounds check must stay."""
-        element = self.rng.choice([INT, FLOAT, self.universe.data()])
+        element = self.rng.choice([INT, FLOAT, BOOL, self.universe.data()])
         array, total = self.fresh(Array(element)), self.fresh(ref_of(element))
         index, item, old = self.fresh(INT), self.fresh(element), self.fresh(element)
         length = self.rng.choice(LENGTHS)

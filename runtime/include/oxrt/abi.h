@@ -52,6 +52,10 @@ enum {
     OXRT_MAX_ARGUMENTS = 256,
 };
 
+// A narrow array is an abstract block: its length as a tagged integer, then a byte an element.
+// The compiler puts a tagged zero after a static `[||]`, so that it is an empty narrow array too.
+enum { OXRT_NARROW_START = 8 };
+
 // Compiled code bumps `heap_next` for requests of at most this many bytes.
 enum { OXRT_MAX_INLINE_BYTES = 2056 };
 
