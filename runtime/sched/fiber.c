@@ -53,7 +53,7 @@ static struct {
     pthread_mutex_t lock;
     Slab *slabs;
     FiberPool pools[POOL_COUNT];
-    size_t marked_bytes;
+    size_t taken_count, most_taken, marked_bytes;
 } fibers = {
     .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
     .pools = {{MEGABYTES(256), MEGABYTES(256), .slab_length = 1, .most_fibers = 16},
@@ -145,7 +145,7 @@ static Fiber *new_guest(void) {
     return guest;
 }
 
-static Fiber *take_from_pool(size_t index, bool may_grow) {
+static Fiber *take_from_pool(size_t index) {
     FiberPool *pool = &fibers.pools[index];
     if (index == GUEST_POOL && !oxrt_guests_are_allowed()) return NULL;
     Fiber *fiber = pool->first_free;
@@ -153,15 +153,17 @@ static Fiber *take_from_pool(size_t index, bool may_grow) {
         pool->first_free = fiber->next_free;
         return fiber;
     }
-    if (!may_grow) return NULL;
     if (index == GUEST_POOL) return new_guest();
     return pool->fiber_count < pool->most_fibers ? grow_pool(pool) : NULL;
 }
 
-static Fiber *take_fiber(bool may_grow) {
+// `*is_growth` says whether more are now taken than at any time since the last major collection.
+static Fiber *take_fiber(bool *is_growth) {
     pthread_mutex_lock(&fibers.lock);
     Fiber *fiber = NULL;
-    for (size_t i = 0; i < POOL_COUNT && !fiber; i++) fiber = take_from_pool(i, may_grow);
+    for (size_t i = 0; i < POOL_COUNT && !fiber; i++) fiber = take_from_pool(i);
+    *is_growth = fiber && ++fibers.taken_count > fibers.most_taken;
+    if (*is_growth) fibers.most_taken = fibers.taken_count;
     pthread_mutex_unlock(&fibers.lock);
     return fiber;
 }
@@ -172,6 +174,7 @@ void oxrt_fiber_free(Fiber *fiber) {
     pthread_mutex_lock(&fibers.lock);
     fiber->next_free = fiber->pool->first_free;
     fiber->pool->first_free = fiber;
+    fibers.taken_count--;
     pthread_mutex_unlock(&fibers.lock);
 }
 
@@ -185,12 +188,14 @@ void oxrt_fiber_free_spares(Fiber *lists[SPARE_LIST_COUNT]) {
 Fiber *oxrt_fiber_new(void) {
     if (oxrt_self->ended_fiber) oxrt_fiber_free(oxrt_self->ended_fiber);
     oxrt_self->ended_fiber = NULL;
-    Fiber *fiber = take_fiber(false);
+    bool is_growth;
+    Fiber *fiber = take_fiber(&is_growth);
     if (!fiber) {
-        oxrt_collect_before_taking(0, oxrt_guests()->count ? GUEST_BYTES : OS_PAGE_BYTES);
-        fiber = take_fiber(true);
+        oxrt_collect(COLLECT_MAJOR);
+        fiber = take_fiber(&is_growth);
     }
     if (!fiber) caml_raise_out_of_memory();
+    if (is_growth) oxrt_collect_before_taking(0, fiber->is_guest ? GUEST_BYTES : OS_PAGE_BYTES);
     fiber_set_limit(fiber);
     return fiber;
 }
@@ -225,7 +230,9 @@ static void free_if_unmarked(Fiber *fiber) {
 size_t oxrt_fibers_free_unmarked(void) {
     // A medium spare must not be taken before a large fiber that is freed now.
     FOR_EACH_THREAD (thread) oxrt_fiber_free_spares(thread->spare_fibers);
-    fibers.marked_bytes = 0;
+    // Even a free record costs each major collection a visit.
+    fibers.marked_bytes = oxrt_guests()->count * GUEST_BYTES / 2;
     oxrt_fibers_for_each(free_if_unmarked);
+    fibers.most_taken = fibers.taken_count;
     return fibers.marked_bytes;
 }

@@ -19,10 +19,11 @@ static value read_and_write(value captured, value unit) {
     return unit;
 }
 
-// The first byte is the count of objects, or 255 if the input has a header of its own.
+// The first byte is the count of objects, or 255 if the input has a header of its own. From 128 up
+// it stands for as many as there could be, which can make the message a long one.
 static Message frame(const uint8_t *input, size_t size) {
     const uint32_t header[] = {__builtin_bswap32(MAGIC_SMALL), __builtin_bswap32(size - 1),
-                               __builtin_bswap32(input[0]), 0, 0};
+                               __builtin_bswap32(input[0] < 128 ? input[0] : size - 1), 0, 0};
     size_t header_size = input[0] == UINT8_MAX ? 0 : sizeof header;
     Message message = {malloc(header_size + size - 1), header_size + size - 1};
     memcpy(mempcpy(message.bytes, header, header_size), input + 1, size - 1);
