@@ -39,6 +39,7 @@ IrFunc *ir_func_like(IrProgram *program, const IrFunc *model) {
     func->zero_alloc = model->zero_alloc;
     func->builds_module = model->builds_module;
     func->in_library = model->in_library;
+    func->is_polymorphic = model->is_polymorphic;
     func->results = ir_types_copy(program, model->results);
     return func;
 }

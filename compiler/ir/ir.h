@@ -211,6 +211,7 @@ struct IrFunc {
     IrZeroAlloc zero_alloc;
     bool builds_module; // A functor or a unit's initialiser, which runs inline where it can.
     bool in_library;    // From the standard library.
+    bool is_polymorphic;
     IrTypes results;
     IrBlocks blocks; // The first is the entry, which nothing jumps to.
     uint32_t var_count;

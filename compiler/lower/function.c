@@ -77,6 +77,7 @@ void lower_function_body(Frame *frame, const Expr *expr) {
     const Function *function = expr->function;
     frame->b.func->inlining = inlining_of(function->attributes);
     frame->b.func->zero_alloc = zero_alloc_of(function->zero_alloc);
+    frame->b.func->is_polymorphic = type_resolve(expr->type)->level == LEVEL_GENERIC;
     Parameters parameters = {0};
     for (;; function = function->body->function) {
         FOR_EACH (parameter, function->parameters)

@@ -121,6 +121,7 @@ static void code_signature(Codec *c, Carried *carried) {
                   f->zero_alloc,
                   f->builds_module,
                   SCALAR(f->in_library),
+                  f->is_polymorphic,
                   VECTOR(f->results, code_type),
                   f->blocks,
                   SCALAR(f->var_count),

@@ -36,6 +36,7 @@ compiler_sources += files(
   'result_blocks.c',
   'return_exceptions.c',
   'safepoints.c',
+  'separate.c',
   'share.c',
   'shared_families.c',
   'simplify.c',

@@ -16,6 +16,7 @@ typedef void Pass(IrProgram *program, const PassOptions *options);
 Pass simplify_run;
 Pass share_run;
 Pass promote_cells_run;
+Pass separate_run;
 Pass family_facts_run;
 Pass derive_comparisons_run;
 Pass defunctionalise_run;

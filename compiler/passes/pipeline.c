@@ -26,6 +26,8 @@ static const struct {
     {"promote-cells", promote_cells_run, 1},
     // Closures that are only passed down dissolve here, before they would need an entry.
     {"unbox", unbox_run, 1},
+    // Every analysis of families gains by this, and none has run yet.
+    {"separate", separate_run, 3},
     {"family-facts", family_facts_run, 2},
     {"simplify", simplify_run, 2},
     {"promote-cells", promote_cells_run, 2},
