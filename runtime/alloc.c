@@ -38,8 +38,9 @@ value caml_alloc_small(mlsize_t words, tag_t tag) {
 }
 
 value caml_alloc(mlsize_t words, tag_t tag) {
-    value block = caml_alloc_shr(words, tag);
-    if (tag < No_scan_tag) oxrt_fill_values(Op_val(block), Val_unit, words);
+    value block = LIKELY(words - 1 < Max_young_wosize) ? allocate_young(Make_header(words, tag))
+                                                       : caml_alloc_shr(words, tag);
+    if (tag < No_scan_tag) fill_words(Op_val(block), Val_unit, words);
     return block;
 }
 

@@ -28,21 +28,24 @@ value oxrt_string_of_float(value number) {
     return oxrt_text_finish(&text);
 }
 
-value caml_float_of_string(value string) {
-    double number;
-    if (oxrt_read_short_decimal(String_val(string), caml_string_length(string), &number))
-        return caml_copy_double(number);
+static value without_underscores(value string) {
     OxrtText text;
     oxrt_text_init(&text);
-    char *kept = oxrt_text_room(&text, caml_string_length(string));
-    size_t count = 0;
-    for (size_t i = 0, length = caml_string_length(string); i < length; i++)
-        if (Byte(string, i) != '_') kept[count++] = Byte(string, i);
-    text.length = count;
-    *oxrt_text_room(&text, 1) = 0;
+    for (size_t i = 0; i < caml_string_length(string); i++)
+        if (Byte(string, i) != '_') oxrt_text_add_char(&text, Byte(string, i));
+    return oxrt_text_finish(&text);
+}
+
+value caml_float_of_string(value string) {
+    double number;
+    size_t length = caml_string_length(string);
+    if (oxrt_read_short_decimal(String_val(string), length, &number))
+        return caml_copy_double(number);
+    if (memchr(String_val(string), '_', length))
+        return caml_float_of_string(without_underscores(string));
     char *end;
-    number = strtod(text.bytes, &end);
-    if (text.length == 0 || end != text.bytes + text.length) caml_failwith("float_of_string");
+    number = strtod(String_val(string), &end);
+    if (length == 0 || end != String_val(string) + length) caml_failwith("float_of_string");
     return caml_copy_double(number);
 }
 
