@@ -70,6 +70,17 @@ static bool follows_counter(const Loop *loop, const IrValue *value, bool may_loa
            follows_counter(loop, sum->args.items[moving], may_load);
 }
 
+// The invariant by which the value moves with each turn, up or down, as in `i * width + j`.
+static IrValue *factor_of(const Loop *loop, const IrValue *value, bool may_load) {
+    const IrInstr *instr = is_inside(loop, value) ? value->var.definition : NULL;
+    if (!instr || instr->op > OP_MUL) return NULL;
+    uint32_t moving = is_invariant(loop, instr->args.items[0], may_load);
+    IrValue *fixed = instr->args.items[1 - moving], *rest = instr->args.items[moving];
+    if (!is_invariant(loop, fixed, may_load)) return NULL;
+    if (instr->op != OP_MUL) return factor_of(loop, rest, may_load);
+    return follows_counter(loop, rest, may_load) ? fixed : NULL;
+}
+
 static IrValue *evaluate_at(Loop *loop, IrValue *value, IrValue *counter) {
     if (!is_inside(loop, value)) return value;
     if (value == loop->counter) return counter;
@@ -138,6 +149,7 @@ static IrValue *last_count(Loop *loop, bool after_test) {
 typedef struct {
     IrBlock *block;
     bool moves;
+    IrValue *factor; // If it moves by something other than one.
 } Check;
 
 typedef VEC(Check) Checks;
@@ -150,15 +162,21 @@ static Checks find_checks(const Loop *loop) {
         IrValue *condition = is_check(block) ? block->exit.args.items[0] : NULL;
         const IrInstr *below = condition ? ir_defined_by(condition, OP_BELOW) : NULL;
         bool loads = may_load && always_runs;
+        IrValue *factor = below ? factor_of(loop, below->args.items[0], loads) : NULL;
         if (condition && is_invariant(loop, condition, loads))
-            VEC_PUSH(loop->b.program->arena, &checks, {block, false});
-        else if (below && follows_counter(loop, below->args.items[0], loads) &&
+            VEC_PUSH(loop->b.program->arena, &checks, {block, false, NULL});
+        else if (below && (factor || follows_counter(loop, below->args.items[0], loads)) &&
                  is_invariant(loop, below->args.items[1], loads))
-            VEC_PUSH(loop->b.program->arena, &checks, {block, true});
+            VEC_PUSH(loop->b.program->arena, &checks, {block, true, factor});
         else if (!below && block->exit.kind == EXIT_SWITCH && loop->continues->dominator != block)
             may_load = false;
     }
     return checks;
+}
+
+static void require_below_power(Loop *loop, IrValue *number, int power, IrBlock *otherwise) {
+    IrValue *limit = ir_int(loop->b.program, (int64_t)1 << power);
+    require(loop, ir_binary(&loop->b, OP_BELOW, number, limit), otherwise);
 }
 
 // An index is in bounds between its two ends if it does not wrap around on the way.
@@ -167,11 +185,15 @@ static void require_all(Loop *loop, Checks checks, IrValue *first, IrBlock *othe
     IrValue *last = last_count(loop, cfg_dominates(loop->continues, checks.items[0].block));
     IrValue *turns =
         loop->step > 0 ? ir_binary(b, OP_SUB, last, first) : ir_binary(b, OP_SUB, first, last);
-    require(loop, ir_binary(b, OP_BELOW, turns, ir_int(b->program, (int64_t)1 << 60)), otherwise);
+    require_below_power(loop, turns, 60, otherwise);
     FOR_EACH (check, checks) {
         IrValue *condition = check.block->exit.args.items[0];
         require(loop, evaluate_at(loop, condition, first), otherwise);
         if (!check.moves) continue;
+        if (check.factor) {
+            require_below_power(loop, turns, 30, otherwise);
+            require_below_power(loop, evaluate_at(loop, check.factor, NULL), 30, otherwise);
+        }
         last = last_count(loop, cfg_dominates(loop->continues, check.block));
         require(loop, evaluate_at(loop, condition, last), otherwise);
     }

@@ -208,7 +208,9 @@ static void jam(Nest *nest) {
     Lanes *lanes = &nest->lanes;
     IrBuilder *b = &lanes->b;
     uint32_t block_count = b->func->blocks.count;
-    lanes->count = nest->results.count == 1 ? MOST_LANES : MOST_LANES / 2;
+    uint32_t varied = 0;
+    FOR_EACH (result, nest->results) varied += lanes_kind(lanes, result) > LANES_SAME;
+    lanes->count = varied <= 1 ? MOST_LANES : MOST_LANES / 2;
     lanes->values = NEW_ARRAY(nest->scratch, IrValue *, (size_t)b->func->var_count * lanes->count);
     *lanes_slot(lanes, nest->counter, 0) = nest->counter;
     IrValue *queue = queue_new(nest), *zero = ir_int(b->program, 0);

@@ -1,5 +1,6 @@
 // Cell promotion: a mutable block that is only read and written, never passed on, becomes plain
-// variables. This is what `let mutable` and local references compile to.
+// variables. This is what `let mutable` and local references compile to. An array
+// qualifies if all its indices are constant.
 //     r = alloc 0; loop: set r (get r + 1)   ==>   loop(x): jump loop (x + 1)
 // Parameters are placed on demand, after Braun et al., "Simple and Efficient Construction of
 // Static Single Assignment Form" (2013). Tidying removes the redundant ones.
@@ -36,13 +37,15 @@ static Slot *cell_of(const Promoter *p, const IrValue *value) {
 
 // The slot that the instruction reads or writes, if it belongs to a candidate.
 static Slot *slot_of(const Promoter *p, const IrInstr *instr) {
-    if (instr->op != OP_FIELD && instr->op != OP_MUTABLE_FIELD && instr->op != OP_SET_FIELD)
-        return NULL;
+    bool is_element = (instr->op == OP_ELEMENT || instr->op == OP_SET_ELEMENT) &&
+                      instr->args.items[1]->kind == IR_BITS && !instr->through_obj;
+    if (!is_element && (instr->op < OP_FIELD || instr->op > OP_SET_FIELD)) return NULL;
     const IrValue *block = instr->args.items[0];
+    uint64_t index = is_element ? (uint64_t)instr->args.items[1]->bits >> 1 : instr->index;
     Slot *cell = cell_of(p, block);
-    if (!cell || instr->index >= ir_known_fields(block)->count) return NULL;
-    const IrValue *content = instr->result ? instr->result : instr->args.items[1];
-    return cell[instr->index].layout == content->type.layout ? &cell[instr->index] : NULL;
+    if (!cell || index >= ir_known_fields(block)->count) return NULL;
+    const IrValue *content = instr->result ? instr->result : VEC_LAST(instr->args);
+    return cell[index].layout == content->type.layout ? &cell[index] : NULL;
 }
 
 static void disqualify(const Promoter *p, IrValues uses, uint32_t first) {
@@ -70,8 +73,8 @@ static bool absorb(Promoter *p, IrBlock *block, const IrInstr *instr) {
         map_put(&p->scratch, &cell[i].at_end, block, instr->args.items[i]);
     Slot *slot = slot_of(p, instr);
     if (!slot) return cell != NULL;
-    if (instr->op == OP_SET_FIELD) {
-        map_put(&p->scratch, &slot->at_end, block, instr->args.items[1]);
+    if (!instr->result) {
+        map_put(&p->scratch, &slot->at_end, block, VEC_LAST(instr->args));
         return true;
     }
     IrValue *current = p->replacements[instr->result->id] = map_get(&slot->at_end, block);

@@ -143,14 +143,28 @@ static void call_closure(Frame *frame, IrValues args, Continuation next) {
     }
 }
 
+// Says whether the array is so short that it has been built in line.
+static bool make_array(Frame *frame, IrValue *length, IrValue *element, Continuation next) {
+    enum { LONGEST_IN_LINE = 8 };
+    // An immediate may be one constructor among others that are blocks.
+    IrShape shape = element->type.shape == SHAPE_IMMEDIATE ? SHAPE_OTHER : element->type.shape;
+    IrShape *array = &next.results.items[0].shape;
+    *array = ir_shape_both(*array, ir_array_shape(shape));
+    int64_t count = length->kind == IR_BITS ? length->bits >> 1 : 0;
+    if (count < 1 || count > LONGEST_IN_LINE || shape == SHAPE_ANY) return false;
+    IrValue *elements[LONGEST_IN_LINE];
+    for (int64_t i = 0; i < count; i++) elements[i] = element;
+    IrValue *literal =
+        ir_array_literal(frame->b, shape, PLACE_HEAP, (IrValues){elements, count, 0});
+    frame_return(frame, next.on_return, IR_LIST(literal));
+    return true;
+}
+
 static void call_external(Frame *frame, IrCall call, IrValues args, Continuation next) {
     IrComparison comparison = ir_comparison_of(call.external);
-    if (symbol_is(call.external->name, "caml_array_make") && args.count == 2) {
-        // An immediate may be one constructor among others that are blocks.
-        IrShape element = args.items[1]->type.shape, *array = &next.results.items[0].shape;
-        *array = ir_shape_both(*array,
-                               ir_array_shape(element == SHAPE_IMMEDIATE ? SHAPE_OTHER : element));
-    }
+    if (symbol_is(call.external->name, "caml_array_make") && args.count == 2 &&
+        make_array(frame, args.items[0], args.items[1], next))
+        return;
     if (comparison == COMPARISON_NONE || args.count != 2) {
         emit_call(frame, call, args, next);
         return;
