@@ -139,18 +139,19 @@ void lower_set_field(Frame *frame, const Expr *expr) {
     block_set(frame, plan, record, field->position, words);
 }
 
-// LLVM's time is quadratic in the number of values that are live at once.
-enum { MOST_WAITING_ELEMENTS = 256 };
+// ocamlopt evaluates a longer array from the left. It is also as many elements as may wait to be
+// stored, since LLVM's time is quadratic in the number of values that are live at once.
+enum { LONGEST_SHORT_ARRAY = 256 };
 
-// Makes the array from the elements from `first_done` on, and stores the others as they come.
+// Makes the array from the elements up to `last_done`, and stores the others as they come.
 static IrValue *fill_array(Frame *frame, const Expr *expr, const Repr *element, IrValues *elements,
-                           uint32_t first_done) {
+                           uint32_t last_done) {
     IrProgram *program = frame->b.program;
     frame->b.span = expr->span;
     IrValue *length = ir_int(program, expr->elements.count);
-    IrValue *array = array_make(frame, element, length, elements[first_done]);
-    for (uint32_t i = expr->elements.count; i-- > 0;) {
-        if (i < first_done) elements[i] = lower_value(frame, expr->elements.items[i]);
+    IrValue *array = array_make(frame, element, length, elements[last_done]);
+    FOR_INDEX (i, expr->elements) {
+        if (i > last_done) elements[i] = lower_value(frame, expr->elements.items[i]);
         array_set(frame, element, array, ir_int(program, i), elements[i]);
     }
     return array;
@@ -158,11 +159,14 @@ static IrValue *fill_array(Frame *frame, const Expr *expr, const Repr *element, 
 
 IrValue *lower_array(Frame *frame, const Expr *expr) {
     const Repr *element = repr_of_elements(frame->lowerer, expr->env, expr->type);
-    IrValues *elements = NEW_ARRAY(frame->lowerer->arena, IrValues, expr->elements.count);
-    bool may_fill = element->kind == REPR_VALUE && region_place(frame, expr) == PLACE_HEAP;
-    for (uint32_t i = expr->elements.count, computed = 0; i-- > 0;) {
+    uint32_t count = expr->elements.count, computed = 0;
+    IrValues *elements = NEW_ARRAY(frame->lowerer->arena, IrValues, count);
+    bool may_fill = element->kind == REPR_VALUE && region_place(frame, expr) == PLACE_HEAP &&
+                    !frame->needs_known_fields;
+    FOR_INDEX (turn, expr->elements) {
+        uint32_t i = count > LONGEST_SHORT_ARRAY ? turn : count - 1 - turn;
         elements[i] = lower_value(frame, expr->elements.items[i]);
-        if (may_fill && elements[i].items[0]->kind == IR_VAR && ++computed > MOST_WAITING_ELEMENTS)
+        if (may_fill && elements[i].items[0]->kind == IR_VAR && ++computed > LONGEST_SHORT_ARRAY)
             return fill_array(frame, expr, element, elements, i);
     }
     IrValues words = {0};

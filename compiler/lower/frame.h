@@ -55,6 +55,7 @@ struct Frame {
     // and are the parameters of `body`.
     Locals siblings;
     IrBlock *body;
+    bool needs_known_fields; // In a recursive value, whose stand-in is filled from them.
 };
 
 Frame *frame_new(Lowerer *lowerer, Symbol name, Span span);

@@ -69,7 +69,10 @@ static void fill_stand_in(Frame *frame, const Pending *pending) {
 
 static void evaluate(Frame *frame, Pending *pending) {
     Lowerer *lowerer = frame->lowerer;
+    bool is_nested = frame->needs_known_fields;
+    frame->needs_known_fields = true;
     IrValue *real = lower_word(frame, pending->binding->value);
+    frame->needs_known_fields = is_nested;
     IrValue *filled_from = map_get(&lowerer->patched, real);
     pending->real = filled_from ? filled_from : real;
     map_put(lowerer->arena, &lowerer->patched, pending->stand_in, pending->real);

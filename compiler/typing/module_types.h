@@ -68,8 +68,8 @@ static inline const void *name_key(Namespace space, Symbol name) {
 const char *namespace_noun(Namespace space);
 Namespace sig_item_namespace(const SigItem *item);
 const char *sig_item_noun(const SigItem *item);
-// All but types, module types and primitives have one.
 const ValueDecl *sig_item_value(const SigItem *item);
+// All but types, module types and primitives have one.
 bool sig_item_has_field(const SigItem *item);
 // The identifiers of the items that have fields, in the order of the fields.
 typedef VEC(const Ident *) Idents;

@@ -78,7 +78,11 @@ BUILT = {
     "computed list": (COMPUTE + "let l = [" + repeat("f {n}", 12_000, ";") + "]\n"
                       "let () = print_int (List.nth l 6000 + !calls)", 6001 * 6000 + 12_000),
     "computed array": (COMPUTE + "let a = [|" + repeat("float (f {n})", 600, ";") + "|]\n"
-                       "let () = print_int (truncate (a.(1) +. a.(599)))", 2 * 599 + 600 * 1),
+                       "let () = print_int (truncate (a.(1) +. a.(599)))", 2 * 2 + 600 * 600),
+    "recursive array": (COMPUTE + "type t = T of int * t array\n"
+                        "let rec a = [|" + repeat("T (f {n}, a)", 300, ";") + "|]\n"
+                        "let () = let T (_, b) = a.(0) in let T (n, _) = b.(1) in print_int n",
+                        2 * 2),
     "match": ("let f = function\n" + repeat('| "k{n}" -> {m}', 5000) +
               '| _ -> 0\nlet () = print_int (f (Sys.opaque_identity "k4000"))', 3999),
     "lets": ("let[@inline never] g x = (x, ())\nlet f x0 =\n" +
