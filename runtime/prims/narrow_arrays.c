@@ -16,8 +16,9 @@ static value length_of(value array) {
 static value allocate(intnat length) {
     if ((uintnat)length > Max_wosize) caml_invalid_argument("Array.make");
     mlsize_t words = Wsize_bsize(OXRT_NARROW_START + length + sizeof(value) - 1);
-    value array = words <= Max_young_wosize ? allocate_young(Make_header(words, Abstract_tag))
-                                            : caml_alloc_shr(words, Abstract_tag);
+    value array = words <= Max_young_wosize ? allocate_young(Make_header(words, Double_array_tag))
+                                            : caml_alloc_shr(words, Double_array_tag);
+    Field(array, words - 1) = 0; // Marshal writes the padding too.
     Field(array, 0) = Val_long(length);
     return array;
 }

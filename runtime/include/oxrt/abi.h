@@ -52,8 +52,9 @@ enum {
     OXRT_MAX_ARGUMENTS = 256,
 };
 
-// A narrow array is an abstract block: its length as a tagged integer, then a byte an element.
-// The compiler puts a tagged zero after a static `[||]`, so that it is an empty narrow array too.
+// A narrow array holds its length as a tagged integer, then a byte an element. It has a float
+// array's tag, so that Marshal can copy a closure that has captured it. A tagged zero follows a
+// static `[||]` and `Atom(0)`, so those are empty narrow arrays too.
 enum { OXRT_NARROW_START = 8 };
 
 // Compiled code bumps `heap_next` for requests of at most this many bytes.

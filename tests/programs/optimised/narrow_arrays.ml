@@ -58,3 +58,15 @@ let () =
   fourth.(1) <- next n;
   fifth.(1) <- fourth.(1) land max_int land 511;
   Printf.printf "%d %d %d %d %d\n" first.(1) second.(0) third.(0) fourth.(1) fifth.(1)
+
+(* Marshal sees what a closure has captured. *)
+let[@inline never] describer flags =
+  let describe () = Printf.printf "%d %b\n" (Array.length flags) (Array.exists not flags) in
+  Sys.opaque_identity describe
+
+let () =
+  List.iter
+    (fun flags ->
+      let message = Marshal.to_string (describer flags) [ Closures ] in
+      (Marshal.from_string message 0 : unit -> unit) ())
+    [ Array.make n true; Array.init 30_000 (fun i -> i < 29_999); [||] ]
