@@ -81,9 +81,10 @@ static IrValue *fold_field(Image *image, const IrInstr *instr, uintptr_t block) 
         tag_of(block) < OXRT_TAG_NO_SCAN ? words - (header_of(block) >> OXRT_HEADER_RAW_SHIFT) : 0;
     IrLayout layout = instr->result->type.layout;
     bool expects_closure = instr->form && instr->form->kind == FORM_CLOSURE;
-    if (offset >= words || (offset < values) != (layout == IR_VALUE)) return NULL;
-    if (expects_closure != (tag_of(block) == OXRT_TAG_CLOSURE)) return NULL;
+    if (offset >= words || expects_closure != (tag_of(block) == OXRT_TAG_CLOSURE)) return NULL;
     uintptr_t word = word_at(block, offset);
+    // An odd word points nowhere, so even a raw one is safe, such as a narrow array's length.
+    if (!(word & 1) && (offset < values) != (layout == IR_VALUE)) return NULL;
     return instr->reads_string ? live_string(image, word) : live_constant(image, layout, word);
 }
 

@@ -111,3 +111,8 @@ let hooked x = (x * factor) + match !hook with Some f -> f x | None -> 0
 let () = check "code that names a value of the future is specialised" hooked integers
 let future = number "5"
 let () = hook := Some (fun x -> x + future)
+
+let flags = Array.make (number "1237") false
+
+(* is imulq \$1237, .*retq *)
+let () = check "a narrow array has a constant length" (fun x -> x * Array.length flags) integers
