@@ -29,7 +29,7 @@ CollectorTotals oxrt_collector_totals;
 static struct {
     size_t chosen_nursery_bytes;
     size_t surviving_bytes;          // Promoted at a high rate since the nursery last grew.
-    size_t peak_live_bytes;          // The most that one collection has found alive.
+    size_t peak_live_bytes;          // The most that a major collection has found alive.
     size_t root_bytes, traced_bytes; // What the last minor and major collections had to scan.
     atomic_size_t outside_bytes;     // Taken since the last major collection.
     size_t unchecked_bytes;          // Allocated since the verifier last ran.
@@ -52,16 +52,18 @@ static size_t old_bytes_in_use(void) {
     return usage.live_bytes + usage.claimed_bytes;
 }
 
+// Only a major collection knows what is alive. A dead table's old array keeps its young cells, and
+// the larger the nursery, the more of those a minor collection finds.
 static void adapt_nursery(size_t allocated_bytes, size_t promoted_bytes) {
     size_t *chosen = &policy.chosen_nursery_bytes;
-    policy.peak_live_bytes = larger(policy.peak_live_bytes, promoted_bytes);
     if (allocated_bytes < *chosen) return; // A collection that came early tells little.
     if (promoted_bytes > allocated_bytes / GROW_ABOVE_ONE_IN) {
         policy.surviving_bytes += promoted_bytes;
         if (policy.surviving_bytes < *chosen * PROMOTED_PER_DOUBLING) return;
         policy.surviving_bytes = 0;
+        // The old space must have room for it all too, so each byte of it may cost two.
         *chosen = smaller(smaller(*chosen * 2, MAX_NURSERY_BYTES),
-                          FREE_NURSERY_BYTES + policy.peak_live_bytes);
+                          FREE_NURSERY_BYTES + policy.peak_live_bytes / 2);
     } else if (promoted_bytes < allocated_bytes / SHRINK_BELOW_ONE_IN) {
         *chosen = larger(*chosen / 2, MIN_NURSERY_BYTES);
     }

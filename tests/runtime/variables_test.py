@@ -46,6 +46,15 @@ let () = try if size > 0 then raise Exit with _ -> Printexc.print_backtrace stdo
 let () = print_int (pass size)
 """
 
+# Each table is small and soon dead, but its old array still leads to its young cells.
+SHORT_LIVED_TABLES = """
+let () = for _ = 1 to int_of_string Sys.argv.(1) do
+  let table = Hashtbl.create 16 in
+  for i = 1 to 10_000 do Hashtbl.replace table (i, i) [ i ] done
+done
+let () = print_int ((Gc.get ()).minor_heap_size * 8)
+"""
+
 # Replaces the cells of a table again and again, so that the old space fills with dead ones.
 TURNOVER = """
 let table = Array.make 1_000_000 []
@@ -97,6 +106,10 @@ class VariablesTest(unittest.TestCase):
         self.assertGreater(collections(), 0)
         self.assertGreater(collections(OXRT_STRESS="1"), 100 * collections())
         self.assertAlmostEqual(collections(OCAMLRUNPARAM="b,s=32k"), 48e6 / (8 << 15), delta=2)
+
+    def test_the_nursery_grows_only_with_what_is_alive(self) -> None:
+        self.build(SHORT_LIVED_TABLES)
+        self.assertTrue(4 << 20 < int(self.launch(300).stdout) < 10 << 20)
 
     def test_stack_limit(self) -> None:
         self.build(RECURSION)
