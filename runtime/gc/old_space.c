@@ -8,9 +8,8 @@
 // A page with less room than this is not worth an allocator's search.
 enum { MIN_REUSED_BYTES = PAGE_BYTES / 16, PAGE_BITMAP_WORDS = PAGE_WORDS / WORD_BITS };
 
-// An array's elements start on a cache line, which suits vector loops. Large ones start on
-// different lines, because a load waits for an earlier store whose address ends in the same twelve
-// bits.
+// An array's elements start on a cache line, which suits vector loops. Where there is room, pages
+// start theirs on different lines, for the reason that slots are skewed.
 enum { ALIGNING_OFFSET = CACHE_LINE_BYTES - WORD_BYTES, STAGGER_LINES = 64, STAGGER_STEP = 23 };
 
 uint64_t *oxrt_old_marks;
@@ -23,7 +22,7 @@ static struct {
     Words reusable[SIZE_CLASS_COUNT];
     Words allocators;
     size_t claimed_bytes;
-    size_t large_count;
+    size_t staggered_count;
 } old = {.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
 
 void oxrt_old_init(void) {
@@ -66,16 +65,45 @@ static uintptr_t next_live(uintptr_t start, uintptr_t end) {
     return end;
 }
 
+// The offset of a first block, with at most this many bytes before it.
+static size_t next_offset(size_t spare_bytes) {
+    if (spare_bytes < ALIGNING_OFFSET) return 0;
+    size_t lines = smaller((spare_bytes - ALIGNING_OFFSET) / CACHE_LINE_BYTES + 1, STAGGER_LINES);
+    return old.staggered_count++ * STAGGER_STEP % STAGGER_LINES % lines * CACHE_LINE_BYTES +
+           ALIGNING_OFFSET;
+}
+
+static Page *take_pages(PageKind kind, size_t length, size_t offset) {
+    Page *first = oxrt_pages_take(length);
+    if (!first) return NULL;
+    first->kind = kind;
+    first->offset = offset;
+    first->length = length;
+    for (size_t i = 1; i < length; i++) {
+        first[i].kind = PAGE_TAIL;
+        first[i].distance = i;
+    }
+    return first;
+}
+
+// The fewest pages that slots of the class fill to at least seven eighths.
+static Page *take_slots(size_t size_class) {
+    size_t slot_bytes = size_class_bytes(size_class), bytes = PAGE_BYTES;
+    while (bytes % slot_bytes > bytes / 8) bytes += PAGE_BYTES;
+    Page *page = take_pages(PAGE_SLOTS, bytes / PAGE_BYTES, next_offset(bytes % slot_bytes));
+    if (!page) return NULL;
+    page->size_class = size_class;
+    page->slot_bytes = slot_bytes;
+    page->filled_bytes = 0;
+    page->free_bytes = bytes;
+    return page;
+}
+
 static Page *claim_page(size_t size_class) {
     pthread_mutex_lock(&old.lock);
     Words *reusable = &old.reusable[size_class];
-    Page *page = reusable->count ? (Page *)reusable->items[--reusable->count] : oxrt_pages_take(1);
-    if (page && page->kind == PAGE_FREE) {
-        page->kind = PAGE_SLOTS;
-        page->slot_bytes = size_class_bytes(size_class);
-        page->offset = PAGE_BYTES % page->slot_bytes >= ALIGNING_OFFSET ? ALIGNING_OFFSET : 0;
-        page->free_bytes = PAGE_BYTES;
-    }
+    Page *page =
+        reusable->count ? (Page *)reusable->items[--reusable->count] : take_slots(size_class);
     if (page) add_claimed(page->free_bytes);
     pthread_mutex_unlock(&old.lock);
     return page;
@@ -84,7 +112,7 @@ static Page *claim_page(size_t size_class) {
 // Moves the run to the page's next gap, if it has one.
 static bool advance_run(SlotRun *run, Page *page) {
     uintptr_t end = page_slots_end(page), next = run->limit;
-    bool is_empty = page->free_bytes == PAGE_BYTES;
+    bool is_empty = page->free_bytes == page_span_bytes(page);
     while (next < end && !is_empty && is_live(next)) next += page->slot_bytes;
     *run = (SlotRun){next, is_empty ? end : next_live(next, end)};
     return next < end;
@@ -94,7 +122,7 @@ bool oxrt_old_refill(OldAllocator *allocator, size_t size_class) {
     SlotRun *run = &allocator->runs[size_class];
     Page *page = allocator->pages[size_class];
     while (!page || !advance_run(run, page)) {
-        if (page) page->filled_bytes = PAGE_BYTES;
+        if (page) page->filled_bytes = page_span_bytes(page);
         page = allocator->pages[size_class] = claim_page(size_class);
         if (!page) return false;
         run->limit = page_start(page);
@@ -112,20 +140,10 @@ static uintptr_t allocate_slot(OldAllocator *allocator, size_t size_class) {
 
 static uintptr_t allocate_pages(size_t bytes) {
     pthread_mutex_lock(&old.lock);
-    size_t line = old.large_count++ * STAGGER_STEP % STAGGER_LINES;
-    size_t offset = line * CACHE_LINE_BYTES + ALIGNING_OFFSET;
-    size_t length = round_up(offset + bytes, PAGE_BYTES) / PAGE_BYTES;
-    Page *first = oxrt_pages_take(length);
-    if (first) {
-        first->kind = PAGE_LARGE;
-        first->offset = offset;
-        first->length = length;
-        for (size_t i = 1; i < length; i++) {
-            first[i].kind = PAGE_TAIL;
-            first[i].distance = i;
-        }
-        add_claimed(length * PAGE_BYTES);
-    }
+    size_t offset = next_offset(SIZE_MAX),
+           length = round_up(offset + bytes, PAGE_BYTES) / PAGE_BYTES;
+    Page *first = take_pages(PAGE_LARGE, length, offset);
+    if (first) add_claimed(length * PAGE_BYTES);
     pthread_mutex_unlock(&old.lock);
     return first ? page_start(first) : 0;
 }
@@ -157,12 +175,9 @@ static bool slot_holds_block(const Page *page, uintptr_t slot) {
 
 value oxrt_old_find(uintptr_t address) {
     const Page *page = page_containing(address);
-    switch (page->kind) {
-    case PAGE_FREE: return 0;
-    case PAGE_LARGE: return block_at(page_start(page));
-    case PAGE_TAIL: return block_at(page_start(page - page->distance));
-    case PAGE_SLOTS: break;
-    }
+    if (page->kind == PAGE_TAIL) page -= page->distance;
+    if (page->kind == PAGE_FREE) return 0;
+    if (page->kind == PAGE_LARGE) return block_at(page_start(page));
     if (address < page_start(page)) return 0;
     uintptr_t slot = address - (uint32_t)(address - page_start(page)) % page->slot_bytes;
     return slot_holds_block(page, slot) ? block_at(slot) : 0;
@@ -181,13 +196,18 @@ void oxrt_old_for_each(void (*visit)(value block)) {
 static size_t count_live_blocks(const Page *page) {
     const uint64_t *bits = &old.live[(page - oxrt_pages.table) * PAGE_BITMAP_WORDS];
     size_t count = 0;
-    for (size_t i = 0; i < PAGE_BITMAP_WORDS; i++) count += __builtin_popcountl(bits[i]);
+    for (size_t i = 0; i < (size_t)page->length * PAGE_BITMAP_WORDS; i++)
+        count += __builtin_popcountl(bits[i]);
     return count;
 }
 
 static void poison_dead_slots(const Page *page) {
     for (uintptr_t slot = page_start(page); slot < page_slots_end(page); slot += page->slot_bytes)
         if (!is_live(slot)) memset((void *)slot, POISON_BYTE, page->slot_bytes);
+}
+
+static void free_pages(Page *first) {
+    for (size_t i = 0; i < first->length; i++) first[i].kind = PAGE_FREE;
 }
 
 static void sweep_slots(Page *page) {
@@ -197,17 +217,16 @@ static void sweep_slots(Page *page) {
     page->filled_bytes = 0;
     page->free_bytes = page_slots_end(page) - page_start(page) - live_bytes;
     if (live_bytes == 0)
-        page->kind = PAGE_FREE;
+        free_pages(page);
     else if (page->free_bytes >= MIN_REUSED_BYTES)
-        words_push(&old.reusable[size_class_of(page->slot_bytes / WORD_BYTES - 1)],
-                   (uintptr_t)page);
+        words_push(&old.reusable[page->size_class], (uintptr_t)page);
 }
 
 static void sweep_large(Page *page) {
     if (is_live(page_start(page)))
         old.live_bytes += (size_t)page->length * PAGE_BYTES;
     else
-        for (size_t i = 0; i < page->length; i++) page[i].kind = PAGE_FREE;
+        free_pages(page);
 }
 
 void oxrt_old_sweep(void) {

@@ -7,9 +7,14 @@
 #include "gc/pages.h"
 
 // Sizes up to 16 words, header included, have a class each. Then there are eight to a doubling.
-enum { EXACT_CLASS_COUNT = 16, SIZE_CLASS_COUNT = 72, MAX_SLOT_BYTES = PAGE_BYTES / 2 };
+enum { EXACT_CLASS_COUNT = 16, SIZE_CLASS_COUNT = 96, MAX_SLOT_BYTES = 4 * PAGE_BYTES };
 
-// Adjacent free slots on one page.
+// From 4 KB up, slots are a few cache lines longer than a round size. Otherwise the rows of a
+// matrix would share cache sets, and a load waits for a store whose address ends in the same twelve
+// bits.
+enum { FIRST_SKEWED_CLASS = 56, SKEW_BYTES = 3 * CACHE_LINE_BYTES };
+
+// Adjacent free slots.
 typedef struct {
     uintptr_t next, limit;
 } SlotRun;
@@ -63,7 +68,8 @@ static inline size_t size_class_of(size_t words) {
 
 static inline size_t size_class_bytes(size_t size_class) {
     if (LIKELY(size_class < EXACT_CLASS_COUNT)) return (size_class + 1) * WORD_BYTES;
-    return ((size_class % 8 + 9) << (size_class / 8 - 1)) * WORD_BYTES;
+    size_t bytes = ((size_class % 8 + 9) << (size_class / 8 - 1)) * WORD_BYTES;
+    return size_class < FIRST_SKEWED_CLASS ? bytes : bytes + SKEW_BYTES;
 }
 
 static inline bool old_is_marked(value block) {

@@ -8,24 +8,23 @@ enum { PAGE_BYTES = 1 << 15, PAGE_WORDS = PAGE_BYTES / WORD_BYTES };
 
 typedef enum {
     PAGE_FREE,
-    PAGE_SLOTS, // Equal slots, each for one block.
-    PAGE_LARGE, // The start of one block that has its pages to itself.
-    PAGE_TAIL,  // The rest of such a block.
+    PAGE_SLOTS, // The first of some pages of equal slots, each for one block.
+    PAGE_LARGE, // The first of some pages that hold one block.
+    PAGE_TAIL,  // One of the others.
 } PageKind;
 
 typedef struct {
     PageKind kind;
-    bool resident;   // Whether it has been used since it was last given back.
+    bool resident; // Whether it has been used since it was last given back.
+    uint8_t size_class;
     uint16_t offset; // Of its first block.
     union {
-        struct {
-            uint16_t slot_bytes;
-            uint16_t filled_bytes; // Each slot below this holds a block; above it, only live ones.
-            uint16_t free_bytes;   // As of the last sweep.
-        }; // PAGE_SLOTS
-        uint32_t length;   // PAGE_LARGE, in pages
-        uint32_t distance; // PAGE_TAIL, in pages from its PAGE_LARGE
+        uint32_t length;   // In pages, with its tail.
+        uint32_t distance; // PAGE_TAIL: in pages from the first.
     };
+    uint32_t slot_bytes;
+    uint32_t filled_bytes; // Each slot below this holds a block; above it, only live ones.
+    uint32_t free_bytes;   // As of the last sweep.
 } Page;
 
 typedef struct {
@@ -56,7 +55,13 @@ static inline Page *page_containing(uintptr_t address) {
     return &oxrt_pages.table[(address - oxrt_heap.old.start) / PAGE_BYTES];
 }
 
+// Of slots, with its tail.
+static inline uint32_t page_span_bytes(const Page *page) {
+    return page->length * PAGE_BYTES;
+}
+
 // Where the last whole slot ends.
 static inline uintptr_t page_slots_end(const Page *page) {
-    return page_address(page) + PAGE_BYTES - (PAGE_BYTES - page->offset) % page->slot_bytes;
+    uint32_t room = page_span_bytes(page) - page->offset;
+    return page_start(page) + room - room % page->slot_bytes;
 }

@@ -14,7 +14,37 @@ static void test_size_classes_fit(void) {
         size_t size_class = size_class_of(words), needed = (words + 1) * WORD_BYTES;
         CHECK(size_class < SIZE_CLASS_COUNT);
         CHECK(size_class_bytes(size_class) >= needed);
-        CHECK(size_class_bytes(size_class) <= needed + needed / 8);
+        CHECK(size_class_bytes(size_class) <= needed + needed / 8 + (needed > 4096) * SKEW_BYTES);
+    }
+}
+
+static size_t bytes_of_used_pages(void) {
+    scrub_stack();
+    oxrt_collect(COLLECT_MAJOR);
+    size_t used = 0;
+    for (size_t i = 0; i < oxrt_pages.count; i++) used += oxrt_pages.table[i].kind != PAGE_FREE;
+    return used * PAGE_BYTES;
+}
+
+// Only a pointer to its last word keeps each row alive.
+NOINLINE static void check_rows_are_packed(size_t words) {
+    enum { ROWS = 64 };
+    value *volatile ends[ROWS] = {0};
+    size_t before = bytes_of_used_pages();
+    for (size_t row = 0; row < ROWS; row++) {
+        ends[row] = &Field(caml_alloc_shr(words, Abstract_tag), words - 1);
+        *ends[row] = Val_long(row);
+    }
+    size_t taken = bytes_of_used_pages() - before, needed = ROWS * words * WORD_BYTES;
+    CHECK(taken > needed / 2 && taken < needed + needed / 3);
+    for (size_t row = 0; row < ROWS; row++) CHECK(*ends[row] == Val_long(row));
+    for (size_t row = 0; row < ROWS; row++) ends[row] = NULL;
+}
+
+static void test_rows_of_any_width_are_packed(void) {
+    for (size_t words = 1024; words <= 32768; words *= 2) {
+        check_rows_are_packed(words);
+        check_rows_are_packed(words + words / 3);
     }
 }
 
@@ -167,6 +197,7 @@ static void test_out_of_memory_is_raised(void) {
 
 void run_tests(void) {
     test_size_classes_fit();
+    test_rows_of_any_width_are_packed();
     test_survivors_are_promoted();
     test_sharing_and_cycles_survive();
     test_interior_pointer_pins();
