@@ -5,14 +5,18 @@
 #include "ir/cfg.h"
 #include "support/text.h"
 
-// The instruction may raise Stack_overflow or collect. It is one compare and one branch.
-static void emit_limit_check(Emitter *e, const char *slow_path) {
+static LLVMValueRef is_past_limit(Emitter *e) {
     const char *compare =
         arena_printf(&e->arena, "cmpq %%gs:%zu, %%rsp", THREAD_FIELD(stack_limit));
     LLVMValueRef below =
         emit_assembly(e, compare, "={@ccb},~{flags}", LLVMInt8TypeInContext(e->context), NULL);
     emit_hide_effects(e, below);
-    LLVMBasicBlockRef rest = emit_unlikely(e, LLVMBuildIsNotNull(e->builder, below, ""));
+    return LLVMBuildIsNotNull(e->builder, below, "");
+}
+
+// The instruction may raise Stack_overflow or collect. It is one compare and one branch.
+static void emit_limit_check(Emitter *e, const char *slow_path) {
+    LLVMBasicBlockRef rest = emit_unlikely(e, is_past_limit(e));
     emit_named_call(e, slow_path, CONVENTION_SLOW_PATH, LLVMVoidTypeInContext(e->context), NULL, 0);
     emit_rejoin(e, rest);
 }
@@ -42,6 +46,7 @@ static LLVMValueRef emit_instr(Emitter *e, const IrBlock *block, uint32_t positi
     if (op <= OP_STORE) return emit_memory_access(e, instr);
     LLVMValueRef arg = instr->args.count ? emit_value(e, VEC_LAST(instr->args)) : NULL;
     if (op == OP_OPAQUE) return emit_opaque(e, arg);
+    if (op == OP_POLL_IS_DUE) return emit_condition(e, is_past_limit(e));
     if (op == OP_REGION_MARK) return emit_sequence(e, SEQUENCE_REGION_MARK, NULL);
     if (op == OP_REGION_RELEASE) emit_sequence(e, SEQUENCE_REGION_RELEASE, &arg);
     if (op == OP_SET_GLOBAL) emit_set_global(e, instr->args.items[0], arg);

@@ -242,6 +242,7 @@ typedef struct {
     IrValues data;    // Set by pruning: the static blocks and globals in use.
     bool has_threads; // It may run OCaml code on more than one thread, or in a signal handler.
     bool handles_signals;
+    bool interrupts_loops; // See lower/interrupts.h.
     // It could tell a boxed number from a copy: by `==`, a weak pointer, a finaliser or Marshal.
     bool numbers_have_identity;
     bool traces_raises;   // Backtraces matter more than the speed of exceptions.

@@ -70,6 +70,7 @@ typedef enum {
     X(SET_GLOBAL, "set_global", IR_WRITES)          /* global, value */                            \
     X(KEEP_ALIVE, "keep_alive", IR_WRITES)   /* The collector can see the value until here. */     \
     X(STACK_CHECK, "stack_check", IR_WRITES) /* Also polls. */                                     \
+    X(POLL_IS_DUE, "poll_is_due", IR_WRITES)                                                       \
     X(POLL, "poll", IR_WRITES)
 
 typedef enum {

@@ -1,6 +1,7 @@
 #include "lower/apply.h"
 #include "lower/expr.h"
 #include "lower/function.h"
+#include "lower/interrupts.h"
 #include "lower/path.h"
 #include "oxrt/abi.h"
 #include "typing/scheme.h"
@@ -121,6 +122,7 @@ static IrValue *lower_partial(Frame *frame, const Expr *expr) {
 }
 
 static void lower_primitive_call(Frame *frame, const Expr *expr, Destination to) {
+    interrupts_note_variable(frame, expr->apply.function);
     const ValueDecl *decl = expr->apply.function->variable.decl;
     uint32_t arity = decl->primitive->parameters.count, count = expr->apply.arguments.count;
     PrimitiveCall call = {frame, decl, lower_arguments(frame, &expr->apply), .span = expr->span};

@@ -4,6 +4,7 @@
 #include "lower/cases.h"
 #include "lower/data.h"
 #include "lower/function.h"
+#include "lower/interrupts.h"
 #include "lower/loop.h"
 #include "lower/module.h"
 #include "lower/path.h"
@@ -12,6 +13,7 @@
 static IrValues read_variable(Frame *frame, const Expr *expr) {
     const ValueDecl *decl = expr->variable.decl;
     const Path *path = expr->variable.path;
+    interrupts_note_variable(frame, expr);
     if (decl->primitive) return primitive_as_value(frame, decl, expr->env, expr->type);
     if (path->kind != PATH_IDENT)
         return lower_value_path(frame, expr->env, path, repr_of_expr(frame, expr));

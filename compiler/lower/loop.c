@@ -1,17 +1,20 @@
 #include "lower/loop.h"
 #include "lower/expr.h"
+#include "lower/interrupts.h"
 
-static IrBlock *begin_loop(IrBuilder *b, IrValues initial) {
+static IrBlock *begin_loop(Frame *frame, IrValues initial) {
+    IrBuilder *b = &frame->b;
     IrBlock *header = ir_join_new(b, ir_types_of(b->program, initial));
     bool is_reachable = b->block != NULL;
     ir_jump(b, header, initial);
     b->block = is_reachable ? header : NULL;
+    interrupts_poll(frame);
     return header;
 }
 
 void lower_while(Frame *frame, const Expr *expr) {
     IrBuilder *b = &frame->b;
-    IrBlock *header = begin_loop(b, NO_VALUES);
+    IrBlock *header = begin_loop(frame, NO_VALUES);
     const Expr *condition = expr->while_loop.condition;
     Region condition_region = expr->while_loop.condition_region;
     Join again = {0}, done = {0};
@@ -37,7 +40,7 @@ void lower_for(Frame *frame, const Expr *expr) {
     join_branch(b, ir_binary(b, OP_LESS_EQUAL, low, high), &starts, &done);
 
     join_enter(b, &starts, NO_TYPES);
-    IrBlock *header = begin_loop(b, IR_LIST(first));
+    IrBlock *header = begin_loop(frame, IR_LIST(first));
     IrValue *index = header->params.items[0];
     index->type = IR_INT;
     local_bind(frame, expr->for_loop.index.ident, IR_LIST(index));

@@ -27,9 +27,10 @@ static void lower_unit(Frame *main, const Unit *unit) {
 }
 
 static IrProgram *lower_units(Compilation *comp, const Project *project, LowerOptions options,
-                              Map *exposed) {
+                              Map *exposed, bool interrupts_loops) {
     IrProgram *program = ir_program_new(comp);
     program->traces_raises = options.traces_raises;
+    program->interrupts_loops = interrupts_loops;
     Lowerer lowerer = {comp,
                        program->arena,
                        program,
@@ -50,11 +51,11 @@ static IrProgram *lower_units(Compilation *comp, const Project *project, LowerOp
     return program;
 }
 
-// A block may be built before the external that exposes it is met. The few programs that expose
-// any are therefore lowered again.
+// A block may be built before the external that exposes it is met, and a loop before the signal
+// handler that interrupts it. The few programs that have either are therefore lowered again.
 IrProgram *lower_program(Compilation *comp, const Project *project, LowerOptions options) {
     Map exposed = {0};
-    IrProgram *program = lower_units(comp, project, options, &exposed);
-    if (exposed.count == 0 || comp->error_count) return program;
-    return lower_units(comp, project, options, &exposed);
+    IrProgram *program = lower_units(comp, project, options, &exposed, false);
+    if ((exposed.count == 0 && !program->interrupts_loops) || comp->error_count) return program;
+    return lower_units(comp, project, options, &exposed, program->interrupts_loops);
 }

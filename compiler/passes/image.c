@@ -373,6 +373,7 @@ static bool code_header(Codec *c, PassOptions *o) {
     IrProgram *p = c->program;
     p->has_threads = SCALAR(p->has_threads);
     p->handles_signals = SCALAR(p->handles_signals);
+    p->interrupts_loops = SCALAR(p->interrupts_loops);
     p->numbers_have_identity = SCALAR(p->numbers_have_identity);
     p->traces_raises = SCALAR(p->traces_raises);
     return true;

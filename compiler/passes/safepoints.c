@@ -43,32 +43,37 @@ static void check_cycles(Search *search, IrFunc *func) {
     for (uint32_t i = callers.count; i-- > 0;)
         place = cfg_common_dominator(place, callers.items[i]);
     while (place->loop) place = place->loop->dominator;
+    // Any later, and a signal's exception could slip past one of the function's own handlers.
+    if (search->program->interrupts_loops) place = func->blocks.items[0];
     ir_insert(search->program, place, 0, OP_STACK_CHECK, (IrValues){0});
 }
 
-// Allocating on the heap reaches the runtime soon enough, and an inner loop polls for itself.
-static bool polls_anyway(const IrBlock *block) {
+// Allocating on the heap reaches the runtime soon enough, but cannot raise there.
+static bool polls_anyway(const IrProgram *program, const IrBlock *block) {
     FOR_EACH (instr, block->instrs)
-        if (instr->op == OP_POLL || (instr->op == OP_ALLOC && instr->place == PLACE_HEAP))
+        if (instr->op == OP_POLL || instr->op == OP_POLL_IS_DUE ||
+            (instr->op == OP_ALLOC && instr->place == PLACE_HEAP && !program->interrupts_loops))
             return true;
     return false;
 }
 
-static bool every_turn_polls(const IrBlock *header) {
+static bool every_turn_polls(const IrProgram *program, const IrBlock *header) {
     FOR_EACH (from, header->predecessors) {
         const IrBlock *block = from;
         if (from->id < header->id) continue;
-        while (block != header && !polls_anyway(block)) block = block->dominator;
-        if (!polls_anyway(block)) return false;
+        while (block != header && !polls_anyway(program, block)) block = block->dominator;
+        if (!polls_anyway(program, block)) return false;
     }
     return true;
 }
 
+// Inner loops go first, as they poll for the loops around them.
 static void poll_in_loops(IrProgram *program, const IrFunc *func) {
+    IrOp poll = program->interrupts_loops ? OP_STACK_CHECK : OP_POLL;
     for (uint32_t i = func->blocks.count; i-- > 0;) {
         IrBlock *block = func->blocks.items[i];
-        if (cfg_is_loop_header(block) && !block->is_bounded && !every_turn_polls(block))
-            ir_insert(program, block, 0, OP_POLL, (IrValues){0});
+        if (cfg_is_loop_header(block) && !block->is_bounded && !every_turn_polls(program, block))
+            ir_insert(program, block, 0, poll, (IrValues){0});
     }
 }
 

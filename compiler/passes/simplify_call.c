@@ -81,9 +81,14 @@ static void note_cycle(const Simplifier *s, const Job *callee) {
     for (Job *job = s->active; job != callee->caller; job = job->caller) job->in_cycle = true;
 }
 
+// See lower/interrupts.h.
+static bool must_catch_interrupts(const Simplifier *s, Continuation next) {
+    return s->program->interrupts_loops && next.on_raise;
+}
+
 static void call_direct(Frame *frame, Applied applied, Continuation next) {
     Simplifier *s = frame->s;
-    if (builds_module_inline(frame, applied.func)) {
+    if (builds_module_inline(frame, applied.func) && !must_catch_interrupts(s, next)) {
         inline_call(frame, simplifier_job(s, applied.func), applied.args, next);
         return;
     }
@@ -96,7 +101,8 @@ static void call_direct(Frame *frame, Applied applied, Continuation next) {
     }
     Job *callee = simplifier_finish(s, applied.func);
     if (callee->stage == STAGE_ACTIVE) note_cycle(s, callee);
-    if (inline_is_worthwhile(frame, callee, applied.args))
+    if (inline_is_worthwhile(frame, callee, applied.args) &&
+        !(callee->has_loop && must_catch_interrupts(s, next)))
         inline_call(frame, callee, applied.args, next);
     else
         emit_call(frame, (IrCall){.kind = CALL_DIRECT, .func = applied.func}, applied.args, next);
