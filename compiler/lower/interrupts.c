@@ -1,12 +1,14 @@
 #include "lower/interrupts.h"
 
+static bool sets_handler(const ValueDecl *decl, Symbol name) {
+    if (decl->primitive) return symbol_is(decl->primitive->name, "caml_install_signal_handler");
+    return decl->in_library && (symbol_is(name, "set_signal") || symbol_is(name, "catch_break"));
+}
+
 void interrupts_note_variable(const Frame *frame, const Expr *variable) {
-    if (frame->b.func->in_library || !variable->variable.decl->in_library) return;
-    Symbol name = variable->variable.path->name;
-    const Primitive *primitive = variable->variable.decl->primitive;
     frame->b.program->interrupts_loops |=
-        primitive ? symbol_is(primitive->name, "caml_install_signal_handler")
-                  : symbol_is(name, "set_signal") || symbol_is(name, "catch_break");
+        !frame->b.func->in_library &&
+        sets_handler(variable->variable.decl, variable->variable.path->name);
 }
 
 void interrupts_poll(Frame *frame) {
