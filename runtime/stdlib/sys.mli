@@ -44,7 +44,7 @@ type signal_behavior = Signal_default | Signal_ignore | Signal_handle of (int ->
 
 (* Signals. A handler runs at the next poll, on any thread. *)
 
-val signal : int -> signal_behavior -> signal_behavior
+external signal : int -> signal_behavior -> signal_behavior = "caml_install_signal_handler"
 val set_signal : int -> signal_behavior -> unit
 val sigabrt : int
 val sigalrm : int
