@@ -38,6 +38,17 @@ static LLVMValueRef emit_opaque(Emitter *e, LLVMValueRef value) {
     return emit_assembly(e, "", constraints, LLVMTypeOf(value), value);
 }
 
+static void emit_prefetch(Emitter *e, const IrInstr *instr) {
+    enum { FOR_READING = 0, INTO_ALL_CACHES = 3, OF_DATA = 1 };
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(e->context);
+    LLVMValueRef args[] = {
+        emit_offset(e, emit_value(e, instr->args.items[0]), instr->args.items[1]->bits),
+        LLVMConstInt(i32, FOR_READING, false), LLVMConstInt(i32, INTO_ALL_CACHES, false),
+        LLVMConstInt(i32, OF_DATA, false)};
+    emit_named_call(e, "llvm.prefetch.p0", LLVMCCallConv, LLVMVoidTypeInContext(e->context), args,
+                    COUNT_OF(args));
+}
+
 static LLVMValueRef emit_instr(Emitter *e, const IrBlock *block, uint32_t position) {
     const IrInstr *instr = block->instrs.items[position];
     IrOp op = instr->op;
@@ -49,6 +60,7 @@ static LLVMValueRef emit_instr(Emitter *e, const IrBlock *block, uint32_t positi
     if (op == OP_POLL_IS_DUE) return emit_condition(e, is_past_limit(e));
     if (op == OP_REGION_MARK) return emit_sequence(e, SEQUENCE_REGION_MARK, NULL);
     if (op == OP_REGION_RELEASE) emit_sequence(e, SEQUENCE_REGION_RELEASE, &arg);
+    if (op == OP_PREFETCH) emit_prefetch(e, instr);
     if (op == OP_SET_GLOBAL) emit_set_global(e, instr->args.items[0], arg);
     if (op == OP_KEEP_ALIVE)
         emit_hide_effects(e, emit_assembly(e, "", "X", LLVMVoidTypeInContext(e->context), arg));

@@ -69,6 +69,7 @@ typedef enum {
     X(MODULE_VALUE, "module_value", IR_PURE)        /* The identity, on what a structure binds. */ \
     X(SET_GLOBAL, "set_global", IR_WRITES)          /* global, value */                            \
     X(KEEP_ALIVE, "keep_alive", IR_WRITES)   /* The collector can see the value until here. */     \
+    X(PREFETCH, "prefetch", IR_WRITES)       /* Any word, and an offset in bytes from it. */       \
     X(STACK_CHECK, "stack_check", IR_WRITES) /* Also polls. */                                     \
     X(POLL_IS_DUE, "poll_is_due", IR_WRITES)                                                       \
     X(POLL, "poll", IR_WRITES)

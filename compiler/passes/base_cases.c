@@ -1,6 +1,7 @@
 #include "passes/base_cases.h"
 #include "ir/builder.h"
 #include "ir/clone.h"
+#include "passes/chains.h"
 #include "passes/passes.h"
 
 typedef struct {
@@ -42,9 +43,22 @@ static bool any_successor(IrBlock *block, const bool *marks) {
     return false;
 }
 
+// A tree that was built or copied in one go lies in about the order of a walk over it, but the walk
+// jumps to and fro too much for the processor to see that. So its nodes ask for memory further on.
+static void prefetch_past_node(const Attempt *a, const Map *copies, IrBlock *block) {
+    enum { DISTANCE = 2048 };
+    const IrInstrs *entry = &a->func->blocks.items[0]->instrs;
+    const IrInstr *look = entry->count ? entry->items[0] : NULL;
+    if (!look || (look->op != OP_IS_INT && look->op != OP_TAG_OF)) return;
+    IrValue *node = map_get(copies, look->args.items[0]);
+    if (!node) return;
+    ir_insert(a->program, block, 0, OP_PREFETCH,
+              IR_LIST(node, ir_bits(a->program, IR_I64, DISTANCE)));
+}
+
 // Copies the paths that can finish. Gives their entry, or NULL if there are none. With `on_return`
-// NULL, they return as they did.
-static IrBlock *attempt(const Attempt *a, uint32_t height, IrBlock *on_return) {
+// NULL, they return as they did. Only first children prefetch, as a cache line holds two nodes.
+static IrBlock *attempt(const Attempt *a, uint32_t height, IrBlock *on_return, bool prefetches) {
     IrBlocks blocks = a->func->blocks;
     Map copies = ir_clone_blocks(a->program, a->into, blocks);
     bool *finishes = NEW_ARRAY(a->program->arena, bool, blocks.count);
@@ -55,8 +69,11 @@ static IrBlock *attempt(const Attempt *a, uint32_t height, IrBlock *on_return) {
             continue;
         }
         finishes[i] = old->exit.kind == EXIT_RETURN || any_successor(old, finishes);
-        if (finishes[i] && height && ir_calls_func(old, a->func))
-            target = attempt(a, height - 1, block->exit.call.next);
+        if (finishes[i] && height && ir_calls_func(old, a->func)) {
+            bool is_first = !follows_own_call(old, a->func);
+            if (is_first && prefetches) prefetch_past_node(a, &copies, block);
+            target = attempt(a, height - 1, block->exit.call.next, is_first);
+        }
         finishes[i] &= target || is_harmless(old);
         if (!finishes[i]) {
             block->instrs.count = block->exit.args.count = 0;
@@ -74,7 +91,7 @@ static IrFunc *attempt_then_call(Attempt a, uint32_t height) {
     IrBuilder b = ir_builder_new(a.program, copy);
     FOR_EACH (param, *ir_func_params(a.func)) ir_param_add(a.program, copy, b.block, param->type);
     a.give_up = ir_block_new(a.program, copy);
-    IrBlock *entry = attempt(&a, height, NULL);
+    IrBlock *entry = attempt(&a, height, NULL, true);
     if (!entry) return NULL;
     ir_jump(&b, entry, *ir_func_params(copy));
     b.block = a.give_up;

@@ -1,6 +1,6 @@
 #include "passes/chains.h"
 
-static bool follows_own_call(const IrBlock *block, const IrFunc *self) {
+bool follows_own_call(const IrBlock *block, const IrFunc *self) {
     while (block->id)
         if (ir_calls_func(block = block->dominator, self)) return true;
     return false;

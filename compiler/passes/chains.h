@@ -3,6 +3,8 @@
 
 #include "ir/builder.h"
 
+bool follows_own_call(const IrBlock *block, const IrFunc *self);
+
 // Whether the function is at most a chain, has one result, and need not keep its calls.
 bool chain_may_loop(const IrFunc *func);
 

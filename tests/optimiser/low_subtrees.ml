@@ -1,4 +1,5 @@
 (* A fold does a low subtree without a call, and gives the same on trees of any shape. *)
+(* => asm Low_subtrees.weigh has prefetcht0 *)
 (* --alloc=heap => asm Low_subtrees.weigh has (testb.+\n((?!call).+\n)+?){8} *)
 (* --alloc=heap --skip-pass=unroll-recursion => asm Low_subtrees.weigh lacks (testb.+\n((?!call).+\n)+?){8} *)
 type tree = Leaf | Node of tree * int * tree
