@@ -186,3 +186,10 @@ value oxrt_fork_end(value unit) {
     oxrt_self->fiber->barriers--;
     return unit;
 }
+
+value oxrt_fork_end_early(value unit) {
+    if (oxrt_self->fiber != oxrt_self->home || oxrt_fork_reclaim(unit) == Val_false)
+        return Val_false;
+    oxrt_fork_end(unit);
+    return Val_true;
+}

@@ -15,3 +15,7 @@ value oxrt_fork_reclaim(value unit);
 value oxrt_fork_await(value closure);
 
 value oxrt_fork_end(value unit);
+
+// Reclaims and ends the fork at once, and says whether it could. That is enough on a thread's own
+// stack, where the second branch has no handler of effects to be kept from.
+value oxrt_fork_end_early(value unit);
